@@ -1,0 +1,134 @@
+"""The entry point: finds the command, runs it, and turns a failure into one message."""
+
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from ctxrepair import __version__
+from ctxrepair.errors import CtxError
+from ctxrepair.feedback import printable
+
+EXIT_BAD_INPUT, EXIT_BUG, EXIT_INTERRUPTED, EXIT_CLOSED_PIPE = 2, 3, 130, 141
+
+# Command -> the module of this package that defines it as `command`. Only the one in use is imported.
+COMMANDS = {
+    "impact": "impact",
+    "fix": "fix",
+    "check": "check",
+    "dismiss": "dismiss",
+    "hook": "hook",
+    "index": "index",
+    "models": "models",
+    "mcp": "mcp",
+    "completion": "completion",
+}
+TRAIN_COMMANDS = {
+    "impact": "train_impact",
+    "check": "train_check",
+    "fix": "train_fix",
+    "edits": "train_edits",
+}
+EVAL_COMMANDS = {"impact": "eval_impact", "fix": "eval_fix", "check": "eval_check"}
+
+
+class LazyGroup(click.Group):
+    def __init__(self, *args: Any, modules: dict[str, str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.modules = modules
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.modules, *self.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.modules:
+            return self.commands.get(cmd_name)
+        command: click.Command = import_module(f"ctxrepair.cli.{self.modules[cmd_name]}").command
+        command.name = cmd_name
+        return command
+
+
+@click.group(
+    "git ctx",
+    cls=LazyGroup,
+    modules=COMMANDS,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, message="git ctx %(version)s")
+@click.pass_context
+def program(context: click.Context) -> None:
+    """Finish a change: find a fix, see what else it affects, and leave nothing out."""
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
+
+
+program.add_command(
+    LazyGroup("train", modules=TRAIN_COMMANDS, help="Train a model on repositories' history.")
+)
+program.add_command(LazyGroup("eval", modules=EVAL_COMMANDS, help="Measure how often the answers are right."))
+
+
+@program.command("help")
+@click.argument("names", metavar="[COMMAND]...", nargs=-1)
+@click.pass_context
+def show_help(context: click.Context, names: tuple[str, ...]) -> None:
+    """Show the help of a command."""
+    context = context.find_root()
+    for name in names:
+        group = context.command
+        command = group.get_command(context, name) if isinstance(group, click.Group) else None
+        if command is None:
+            raise CtxError(f"there is no command '{' '.join(names)}'; `git ctx help` lists them")
+        context = click.Context(command, context, name)
+    click.echo(context.get_help())
+
+
+def main(arguments: list[str]) -> int:
+    """Run a command and return its exit code."""
+    try:
+        code = program.main(arguments, "git ctx", complete_var="_GIT_CTX_COMPLETE", standalone_mode=False)
+        sys.stdout.flush()
+        return code if isinstance(code, int) else 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return EXIT_BAD_INPUT
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        advice = f" See `{context.command_path} -h`." if context else ""
+        return _fail(error.format_message() + advice, EXIT_BAD_INPUT)
+    except CtxError as error:
+        return _fail(str(error), EXIT_BAD_INPUT)
+    except (click.Abort, KeyboardInterrupt):
+        return EXIT_INTERRUPTED
+    except (BrokenPipeError, SystemExit) as error:
+        # click answers a closed pipe with exit code 1, which means something else here.
+        if isinstance(error, SystemExit) and not isinstance(error.__context__, BrokenPipeError):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return EXIT_CLOSED_PIPE
+    except OSError as error:
+        return _fail(str(error), EXIT_BAD_INPUT)
+    except Exception as error:
+        if os.environ.get("CTXREPAIR_DEBUG"):
+            raise
+        return _fail(f"internal error: {error!r}; set CTXREPAIR_DEBUG=1 for a traceback to report", EXIT_BUG)
+
+
+def _fail(message: str, code: int) -> int:
+    print("git ctx:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    return code
+
+
+def run() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Starting OpenBLAS's idle threads costs more than a warm query's arithmetic.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)  # parsing makes many small objects and few cycles
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,1 @@
+"""Mining history, training and evaluation."""

@@ -1,0 +1,84 @@
+"""File contents by blob id, and the lines that differ between two of them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from ctxrepair.repo.git import Repository
+
+# Five times the largest file written by people in the benchmark projects.
+MAX_FILE_BYTES = 4 * 2**20
+
+# Below this, two short Git processes cost less than importing pygit2.
+FEWEST_FOR_PYGIT2 = 100
+
+
+@dataclass(frozen=True)
+class Hunk:
+    """Numbered as by `git diff -U0`: where a count is 0, its start is the line before the gap."""
+
+    old_start: int
+    old_count: int
+    new_start: int
+    new_count: int
+
+
+def read_blobs(repo: Repository, ids: Collection[str]) -> dict[str, bytes | None]:
+    """An oversized blob gives None, unread. One that a partial clone lacks is left out."""
+    if not ids:
+        return {}
+    # libgit2 cannot read SHA-256, and it alone is sure never to fetch.
+    if repo.object_format == "sha1" and (len(ids) >= FEWEST_FOR_PYGIT2 or repo.partial):
+        return _read_with_pygit2(repo, ids)
+    return _read_with_git(repo, ids)
+
+
+def hunks(old: bytes, new: bytes) -> list[Hunk]:
+    import pygit2
+    from pygit2.enums import DiffOption
+
+    options = DiffOption.FORCE_TEXT | DiffOption.INDENT_HEURISTIC
+    patch = pygit2.Patch.create_from(old, new, flag=options, context_lines=0)
+    return [Hunk(hunk.old_start, hunk.old_lines, hunk.new_start, hunk.new_lines) for hunk in patch.hunks]
+
+
+@cache
+def _object_store(folder: str) -> Any:
+    import pygit2
+
+    # The store alone opens whatever the repository's format is: reftable, partial, split index.
+    pygit2.settings.cache_max_size(0)
+    pygit2.settings.mwindow_size = 8 * 2**20
+    pygit2.settings.mwindow_mapped_limit = 64 * 2**20
+    return pygit2.Odb(folder)
+
+
+def _read_with_pygit2(repo: Repository, ids: Collection[str]) -> dict[str, bytes | None]:
+    store = _object_store(str(repo.common_dir / "objects"))
+    found = {
+        blob: store.read(blob)[1] if store.read_header(blob)[1] <= MAX_FILE_BYTES else None
+        for blob in ids
+        if store.exists(blob)
+    }
+    if repo.partial:
+        return found
+    # Git also knows the stores that its environment variables name.
+    return found | _read_with_git(repo, [blob for blob in ids if blob not in found])
+
+
+def _read_with_git(repo: Repository, ids: Collection[str]) -> dict[str, bytes | None]:
+    if not ids:
+        return {}
+    listing = repo.git("cat-file", "--batch-check", stdin="\n".join(ids).encode(), check=False)
+    rows = (line.split() for line in listing.decode().splitlines())
+    sizes = {row[0]: int(row[2]) for row in rows if len(row) == 3}
+    wanted = [blob for blob, size in sizes.items() if size <= MAX_FILE_BYTES]
+    stream = repo.git("cat-file", "--batch", "--buffer", stdin="\n".join(wanted).encode())
+    found: dict[str, bytes | None] = dict.fromkeys(sizes)
+    position = 0
+    for blob in wanted:
+        start = stream.index(b"\n", position) + 1
+        found[blob] = stream[start : start + sizes[blob]]
+        position = start + sizes[blob] + 1
+    return found

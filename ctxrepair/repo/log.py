@@ -1,0 +1,69 @@
+"""Commits and the files that they changed."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ctxrepair.repo.git import Repository
+from ctxrepair.repo.snapshot import REGULAR_FILE
+
+# Pairing renamed files is quadratic; beyond this many, only unchanged ones are paired.
+RENAME_LIMIT = 200
+
+
+class Commit(NamedTuple):
+    id: str
+    parent: str
+    time: int
+
+
+class FileChange(NamedTuple):
+    """A blob id is empty on the side where the file does not exist."""
+
+    old_path: str
+    path: str
+    old_blob: str
+    blob: str
+
+
+def list_commits(repo: Repository, tip: str, limit: int) -> list[Commit]:
+    """The newest commits with exactly one parent, so neither merges nor the edge of a shallow clone."""
+    options = ["--timestamp", "--parents", "--min-parents=1", "--max-parents=1", f"--max-count={limit}"]
+    rows = (line.split() for line in repo.git("rev-list", *options, tip, "--").decode().splitlines())
+    return [Commit(row[1], row[2], int(row[0])) for row in rows if len(row) == 3]
+
+
+def messages(repo: Repository, commits: Sequence[str]) -> dict[str, str]:
+    """Read from the objects, whose sizes are given, so that no byte in a message can pass for a separator."""
+    stream = repo.git("cat-file", "--batch", "--buffer", stdin="\n".join(commits).encode())
+    found, position = {}, 0
+    for commit in commits:
+        start = stream.index(b"\n", position) + 1
+        position = start + int(stream[position:start].split()[2]) + 1
+        found[commit] = stream[start:position].partition(b"\n\n")[2].decode(errors="replace").strip()
+    return found
+
+
+def file_changes(repo: Repository, commits: Sequence[Commit]) -> dict[str, list[FileChange]]:
+    """What each commit changed. A commit whose trees a partial clone lacks is left out."""
+    if not commits:
+        return {}
+    renames = "-M100%" if repo.partial else "-M"  # likeness needs the blobs
+    options = ["--stdin", "--always", "-r", "-z", "--raw", "--no-abbrev", renames, f"-l{RENAME_LIMIT}"]
+    pairs = "".join(f"{commit.id} {commit.parent}\n" for commit in commits)
+    output = repo.git("diff-tree", *options, stdin=pairs.encode(), check=not repo.partial)
+
+    found: dict[str, list[FileChange]] = {}
+    changes: list[FileChange] = []
+    fields = iter(os.fsdecode(output).split("\0")[:-1])
+    for field in fields:
+        if not field.startswith(":"):
+            changes = found[field] = []
+            continue
+        old_mode, mode, old_blob, blob, status = field[1:].split(" ")
+        old_path = next(fields)
+        path = next(fields) if status.startswith("R") else old_path
+        old_blob = old_blob if old_mode.startswith(REGULAR_FILE) else ""
+        blob = blob if mode.startswith(REGULAR_FILE) else ""
+        changes.append(FileChange(old_path, path, old_blob, blob))
+    return found
