@@ -1,0 +1,88 @@
+"""Tokens for editing. Comments are dropped, and a line starts with a break: LF and its indentation."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from ctxrepair.fix.edits.dialects import Dialect
+
+Tokens = tuple[str, ...]
+
+BREAK = "\n"
+OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
+
+_QUOTED = r""" "(?:[^"\\\n]|\\.)*+" """
+_PYTHON_ONLY = rf"""
+    [rbufRBUF]{{0,2}} (?: \"\"\"[\s\S]*?\"\"\" | '''[\s\S]*?''' | {_QUOTED} | '(?:[^'\\\n]|\\.)*+' )
+    | \*\*=? | //=? | >>=?
+"""
+# `>>` stays two tokens, as it may close two lists of type arguments. A lone `'` starts a Rust lifetime.
+_OTHERS_ONLY = rf"""
+    \"\"\"[\s\S]*?\"\"\" | {_QUOTED} | `[^`]*` | '(?:[^'\\\n]|\\.)*+'(?!\w)
+    | [=!]== | && | \|\| | \+\+ | -- | => | :: | \?\. | \?\?
+"""
+_COMMON = r"(?:[^\W\d]|\$)[\w$]* | \d\w*(?:\.\d*\w*)? | <<=? | -> | [-+*/%&|^=!<>:]= | \S"
+
+
+@cache
+def _pattern(comment: str) -> re.Pattern[str]:
+    skipped, own = (r"\#.*", _PYTHON_ONLY) if comment == "#" else (r"//.* | /\*[\s\S]*?\*/", _OTHERS_ONLY)
+    start = r"\#" if comment == "#" else r"// | /\*(?!.*\*/[ \t]*\S)"
+    # The first alternative merely answers the commonest case soonest.
+    quick = r"[(),.;\[\]{}] | [a-zA-Z_][\w$]*+(?![\"'])"
+    return re.compile(rf"{skipped} | ({quick} | \n[ \t]*+(?!\s|\Z|{start}) | {own} | {_COMMON})", re.VERBOSE)
+
+
+def lex(dialect: Dialect, lines: Iterable[str]) -> Tokens:
+    return lex_fragment(dialect, BREAK + BREAK.join(lines))
+
+
+def lex_fragment(dialect: Dialect, text: str) -> Tokens:
+    return tuple(filter(None, _pattern(dialect.comment).findall(text)))
+
+
+def token_spans(dialect: Dialect, text: str) -> list[tuple[int, int]]:
+    """Where the tokens of `lex_fragment` lie in the text."""
+    return [found.span() for found in _pattern(dialect.comment).finditer(text) if found[1]]
+
+
+def is_break(token: str) -> bool:
+    return token[0] == BREAK
+
+
+def is_string(token: str) -> bool:
+    return len(token) > 1 and token[-1] in "\"'`"
+
+
+def is_word(token: str) -> bool:
+    """A name or a keyword."""
+    return (token[0].isalpha() or token[0] in "_$") and token[-1] not in "\"'"
+
+
+def unindented(tokens: Iterable[str]) -> Tokens:
+    return tuple([BREAK if token[0] == BREAK else token for token in tokens])
+
+
+def without_breaks(tokens: Iterable[str]) -> Tokens:
+    return tuple([token for token in tokens if token[0] != BREAK])
+
+
+def nesting(tokens: Iterable[str]) -> tuple[int, int]:
+    """How many brackets the tokens close that they did not open, and how many they leave open."""
+    closed = opened = 0
+    for token in tokens:
+        if token in OPENERS:
+            opened += 1
+        elif token in CLOSERS:
+            closed, opened = (closed, opened - 1) if opened else (closed + 1, 0)
+    return closed, opened
+
+
+def difference(old: Tokens, new: Tokens) -> tuple[int, int, Tokens]:
+    """The shortest span of `old` that must be replaced to give `new`, and its replacement."""
+    start, end, new_end = 0, len(old), len(new)
+    while start < end and start < new_end and old[start] == new[start]:
+        start += 1
+    while end > start and new_end > start and old[end - 1] == new[new_end - 1]:
+        end, new_end = end - 1, new_end - 1
+    return start, end, new[start:new_end]
