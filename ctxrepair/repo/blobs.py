@@ -7,7 +7,7 @@ from typing import Any
 
 from ctxrepair.repo.git import Repository
 
-# Five times the largest file written by people in the benchmark projects.
+# About 100,000 lines: far above what people write, and parsed in a few seconds.
 MAX_FILE_BYTES = 4 * 2**20
 
 # Below this, two short Git processes cost less than importing pygit2.

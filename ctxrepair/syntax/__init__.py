@@ -1,0 +1,1 @@
+"""From bytes to methods, calls, fields and types. Nothing here knows of Git or the cache."""

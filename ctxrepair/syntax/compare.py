@@ -1,0 +1,109 @@
+"""Which methods differ between two versions of a file, comments and formatting aside."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+from ctxrepair.syntax.extract import definitions
+from ctxrepair.syntax.outline import Method, Outline
+from ctxrepair.syntax.parse import Parsed, common_ends
+from ctxrepair.syntax.tokens import TOKEN, tokenize
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    """A method as it stands in one version of its file."""
+
+    outline: Outline
+    method: Method
+
+    @cached_property
+    def code(self) -> str:
+        return self.outline.code_of(self.method)
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return tokenize(self.code)
+
+    @cached_property
+    def essence(self) -> tuple[str, ...]:
+        """What is left when a formatter's choices are taken away."""
+        indented = self.outline.parsed.language.indented
+        tokens = _with_block_depths(self.code) if indented else self.tokens
+        return tuple(
+            f'"{token[1:-1]}"' if token[0] == "'" else token
+            for token, following in zip(tokens, [*tokens[1:], ""], strict=False)
+            if not (token == "," and following in (")", "]", "}"))
+        )
+
+
+@dataclass(frozen=True)
+class MethodChange:
+    """An added method has no `old` version, and a removed one no `new`."""
+
+    old: Version | None
+    new: Version | None
+
+
+def compare(old: Parsed, new: Parsed) -> list[MethodChange]:
+    """A method that merely moved within its class has not changed."""
+    if old.code == new.code:
+        return []
+    before, after = _versions_where_different(old, new)
+    _pair_off(before, after, lambda each: (each.method.local_name, each.code))
+    _pair_off(before, after, lambda each: (each.method.local_name, each.essence))
+    _pair_off(before, after, lambda each: each.essence)  # its class was renamed
+    edited = _pair_off(before, after, lambda each: (each.method.local_name, each.method.signature))
+    edited += _pair_off(before, after, lambda each: each.method.local_name)
+    return (
+        edited + [MethodChange(each, None) for each in before] + [MethodChange(None, each) for each in after]
+    )
+
+
+def _versions_where_different(old: Parsed, new: Parsed) -> tuple[list[Version], list[Version]]:
+    """The methods between the texts' common start and end. Most edits touch a sliver of a large file."""
+    prefix, suffix = common_ends(old.code, new.code)
+    while True:
+        sides = [definitions(each, (max(prefix - 1, 0), len(each.code) - suffix + 1)) for each in (old, new)]
+        # A method's comments are needed to its very ends.
+        start = min([prefix, *(method.start for side in sides for method in side.methods)])
+        rest = min([suffix, *(len(side.parsed.code) - each.end for side in sides for each in side.methods)])
+        if (start, rest) == (prefix, suffix):
+            before, after = ([Version(side, method) for method in side.methods] for side in sides)
+            return before, after
+        prefix, suffix = start, rest
+
+
+def _pair_off(
+    before: list[Version], after: list[Version], key: Callable[[Version], Hashable]
+) -> list[MethodChange]:
+    """Take the versions with equal keys out of both lists, in pairs."""
+    if not before or not after:
+        return []
+    waiting: dict[Hashable, list[Version]] = {}
+    for version in reversed(before):
+        waiting.setdefault(key(version), []).append(version)
+    pairs = [MethodChange(match.pop(), version) for version in after if (match := waiting.get(key(version)))]
+    paired = {version for pair in pairs for version in (pair.old, pair.new)}
+    before[:] = [version for version in before if version not in paired]
+    after[:] = [version for version in after if version not in paired]
+    return pairs
+
+
+def _with_block_depths(code: str) -> list[str]:
+    """The tokens, with a mark before each statement for how deep its block is."""
+    tokens: list[str] = []
+    indents: list[int] = []
+    brackets = previous_end = 0
+    continued = False
+    for match in TOKEN.finditer(code):
+        token, line_start = match[0], code.rfind("\n", previous_end, match.start()) + 1
+        if line_start and not brackets and not continued:
+            indent = len(code[line_start : match.start()].expandtabs())
+            indents = [*(outer for outer in indents if outer < indent), indent]
+            tokens.append(f"\n{len(indents)}")
+        brackets += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        continued, previous_end = token == "\\", match.end()
+        if not continued:
+            tokens.append(token)
+    return tokens

@@ -1,0 +1,66 @@
+"""What the rest of the program needs to know about one language."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+EVERYTHING = "*"  # the local name of an import that brings in all of a module or class
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: str = ""
+    optional: bool = False
+    variadic: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    name: str
+    grammar: str  # "module.function" in the grammar's wheel
+    query: str  # a file beside the spec; docs/architecture.md lists its captures
+    family: str  # languages of one family can call each other
+    # (path, declared package) -> the dotted names that the file's top level goes by; the first is shown.
+    modules: Callable[[str, str], tuple[str, ...]]
+    # (an @import node, path) -> (local name, dotted name) pairs.
+    imports: Callable[[Node, str], Iterable[tuple[str, str]]]
+    # A child of @parameters -> the parameter, or None for what a caller does not pass.
+    parameter: Callable[[Node], Parameter | None]
+    test_paths: str  # a pattern for where tests live, beyond the folders common to all languages
+    self_names: tuple[str, ...] = ("this",)
+    super_names: tuple[str, ...] = ("super",)
+    constructor_names: tuple[str, ...] = ()
+    wrappers: tuple[str, ...] = ()  # parent nodes that belong to a method, such as its decorators
+    transparent_types: tuple[str, ...] = ()  # words to look past for the type whose methods are called
+    implicit_self: bool = False  # members can be named without a receiver
+    overloads: bool = False  # parameters are part of a method's identity
+    constructs_by_call: bool = False  # `Foo()` makes a Foo
+    reexports: bool = False  # an import may name a package that merely passes the thing on
+    indented: bool = False  # indentation has meaning
+
+
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def field_text(node: Node, name: str) -> str:
+    return text_of(node.child_by_field_name(name))
+
+
+def dotted(*parts: str) -> str:
+    return ".".join(filter(None, parts))
+
+
+def plain_type(text: str) -> str:
+    """A type as a signature shows it: `java.util.List<String> []` gives `List[]`."""
+    replaced = 1
+    while replaced:
+        text, replaced = re.subn(r"<[^<>]*>|@[\w.]+(?:\([^()]*\))?", "", text)
+    text = re.sub(r"\b\w+(?:\.|::)(?=\w)", "", text)
+    return re.sub(r" ?([^\w ]) ?", r"\1", " ".join(text.split()))

@@ -1,0 +1,39 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, field_text, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def _imports(node: Node, _path: str) -> Iterator[tuple[str, str]]:
+    parts = {child.type: child for child in node.named_children}
+    name = "".join(text_of(parts.get("scoped_identifier") or parts.get("identifier")).split())
+    yield EVERYTHING if "asterisk" in parts else name.rpartition(".")[2], name
+
+
+def _parameter(node: Node) -> Parameter | None:
+    if node.type == "formal_parameter":
+        return Parameter(field_text(node, "name"), field_text(node, "type") + field_text(node, "dimensions"))
+    if node.type == "spread_parameter":
+        element, *_, declarator = (child for child in node.children if child.type != "modifiers")
+        return Parameter(field_text(declarator, "name"), f"{text_of(element)}...", variadic=True)
+    return None
+
+
+LANGUAGE = Language(
+    name="java",
+    grammar="tree_sitter_java.language",
+    query="java.scm",
+    family="jvm",
+    modules=lambda _path, package: (package,),
+    imports=_imports,
+    parameter=_parameter,
+    test_paths=r"(^|/)src/(it|test\w+|\w+Test)/|(Tests?|TestCase|[a-z]IT)\.java$",
+    transparent_types=("var",),
+    implicit_self=True,
+    overloads=True,
+)

@@ -1,0 +1,63 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, dotted, field_text, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+SOURCE_FOLDERS = ("src", "lib")
+
+
+def _modules(path: str, _package: str) -> tuple[str, ...]:
+    """Where `sys.path` points is unknown, so a module goes by every ending of its path."""
+    parts = path.rpartition(".")[0].removesuffix("/__init__").split("/")
+    root = 1 if parts[0] in SOURCE_FOLDERS and len(parts) > 1 else 0
+    # The last part alone would make any `json.py` pass for the standard library's.
+    top_level = path.endswith("/__init__.py") and len(parts) > 1 and parts[-2] in SOURCE_FOLDERS
+    starts = dict.fromkeys([root, *range(len(parts) - (not top_level))])
+    return tuple(dotted(*parts[start:]) for start in starts)
+
+
+def _imports(node: Node, path: str) -> Iterator[tuple[str, str]]:
+    origin = field_text(node, "module_name")
+    if levels := len(origin) - len(origin.lstrip(".")):
+        origin = dotted(*path.split("/")[:-levels], origin[levels:])
+    if any(child.type == "wildcard_import" for child in node.children):
+        yield EVERYTHING, origin
+    for item in node.children_by_field_name("name"):
+        if item.type == "aliased_import":
+            yield field_text(item, "alias"), dotted(origin, field_text(item, "name"))
+        else:
+            name = text_of(item).partition(".")[0]  # `import a.b` binds `a`
+            yield name, dotted(origin, name)
+
+
+def _parameter(node: Node) -> Parameter | None:
+    written = text_of(node.named_child(0) if node.type.endswith("parameter") else node)
+    name = written.lstrip("*")
+    if not name.isidentifier() or name in ("self", "cls"):
+        return None
+    return Parameter(name, field_text(node, "type"), "default" in node.type, written.startswith("*"))
+
+
+LANGUAGE = Language(
+    name="python",
+    grammar="tree_sitter_python.language",
+    query="python.scm",
+    family="python",
+    modules=_modules,
+    imports=_imports,
+    parameter=_parameter,
+    test_paths=r"^testing/|(^|/)(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$",
+    self_names=("self", "cls"),
+    super_names=("super()",),
+    constructor_names=("__init__",),
+    wrappers=("decorated_definition",),
+    transparent_types=("Optional", "Union", "None", "Final", "ClassVar", "Annotated", "Type", "type"),
+    constructs_by_call=True,
+    reexports=True,
+    indented=True,
+)

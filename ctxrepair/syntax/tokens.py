@@ -1,0 +1,36 @@
+"""A lexer that is good enough for comparing code in any of the languages."""
+
+import re
+from functools import lru_cache
+
+TOKEN = re.compile(
+    r"""
+      (?:[^\W\d]|\$)[\w$]*
+    | \d\w*(?:\.\d\w*)?
+    | \"\"\"[\s\S]*?\"\"\" | '''[\s\S]*?'''
+    | "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+'
+    | [=!]== | [-+*/%&|^=!<>:]= | && | \|\| | \+\+ | -- | -> | => | :: | \?\.
+    | \S
+    """,
+    re.VERBOSE,
+)
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\dA-Za-z_]+")
+
+
+def tokenize(code: str) -> list[str]:
+    """Comments are not recognised; `Outline.code_of` leaves them out."""
+    return TOKEN.findall(code)
+
+
+def is_name(token: str) -> bool:
+    return token[0].isalpha() or token[0] in "_$"
+
+
+def is_literal(token: str) -> bool:
+    return token[0].isdigit() or (token[0] in "\"'" and len(token) > 1)
+
+
+@lru_cache(maxsize=50_000)
+def words(text: str) -> tuple[str, ...]:
+    """`parseHTTPHeader_v2` gives parse, http and header."""
+    return tuple(word.lower() for word in _WORD.findall(text) if len(word) > 1)
