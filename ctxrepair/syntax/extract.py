@@ -8,12 +8,12 @@ from typing import NamedTuple
 from tree_sitter import Node, Query, QueryCursor
 
 from ctxrepair.syntax.language import EVERYTHING, Language, text_of
-from ctxrepair.syntax.outline import Call, Method, Outline, Scope, Span, Variable
+from ctxrepair.syntax.outline import TYPED_ARGUMENTS, Call, Method, Outline, Scope, Span, Variable
 from ctxrepair.syntax.parse import Parsed, grammar, parse
 from ctxrepair.syntax.source import Unreadable, decode
 
 MAX_NESTING = 100  # classes and methods, one inside another
-LONGEST_RECEIVER = 120  # bytes; a longer expression has no type that could be looked up
+LONGEST_EXPRESSION = 120  # bytes; a longer one has no type that could be looked up
 
 # The capture that says what a match is. Of those that start together, the earlier ones enclose the later.
 KINDS = ("test", "class", "constructor", "method", "comment", "package", "import", "super")
@@ -202,18 +202,22 @@ class _Sweep:
         return Variable(_text(captures, "name"), written, node.start_byte)
 
     def _on_call(self, _: Node, captures: Captures) -> None:
-        if method := self.stack[-1].method:
-            arguments, receiver = None, ""
-            if "arguments" in captures:
-                arguments = sum(not child.is_extra for child in captures["arguments"][0].named_children)
-            if "receiver" in captures:
-                start, end = captures["receiver"][0].byte_range
-                receiver = _text(captures, "receiver") if end - start <= LONGEST_RECEIVER else "(...)"
-            name = captures["name"][0]
-            method.calls.append(Call(text_of(name), receiver, arguments, name.start_byte, "new" in captures))
+        if not (method := self.stack[-1].method):
+            return
+        count, values = None, []
+        if "arguments" in captures:
+            arguments = [child for child in captures["arguments"][0].named_children if not child.is_extra]
+            count, values = len(arguments), arguments[:TYPED_ARGUMENTS] if self.language.overloads else []
+        receiver = _expression(captures["receiver"][0]) if "receiver" in captures else ""
+        name, texts = captures["name"][0], tuple(map(_expression, values))
+        method.calls.append(Call(text_of(name), receiver, count, name.start_byte, "new" in captures, texts))
 
     _on_new = _on_call
 
 
 def _text(captures: Captures, name: str) -> str:
     return text_of(captures[name][0]) if name in captures else ""
+
+
+def _expression(node: Node) -> str:
+    return text_of(node) if node.end_byte - node.start_byte <= LONGEST_EXPRESSION else "(...)"

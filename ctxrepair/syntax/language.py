@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ def dotted(*parts: str) -> str:
     return ".".join(filter(None, parts))
 
 
+@lru_cache(maxsize=10_000)
 def plain_type(text: str) -> str:
     """A type as a signature shows it: `java.util.List<String> []` gives `List[]`."""
     replaced = 1

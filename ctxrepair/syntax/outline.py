@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ctxrepair.syntax.parse import Parsed
 
 ANY_NUMBER = 255  # of arguments
+TYPED_ARGUMENTS = 4
 
 Span = tuple[int, int]
 
@@ -28,6 +29,7 @@ class Call(NamedTuple):
     arguments: int | None  # None where a method is referred to but not called
     offset: int
     constructs: bool
+    values: tuple[str, ...] = ()  # the first few arguments as written, where they tell overloads apart
 
 
 @dataclass(eq=False, slots=True)

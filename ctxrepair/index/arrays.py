@@ -1,0 +1,61 @@
+"""Relational operations on numpy arrays, and the hash that stands for a name in them."""
+
+import zlib
+from functools import lru_cache
+
+import numpy as np
+
+
+@lru_cache(maxsize=100_000)
+def hashed(text: str) -> int:
+    return zlib.crc32(text.encode(errors="surrogatepass"))
+
+
+def starts_of(sizes: np.ndarray) -> np.ndarray:
+    """Where each of a series of runs starts, and then where the last ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def owners_of(sizes: np.ndarray) -> np.ndarray:
+    """For each element of a series of runs, the number of its run."""
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """`range(start, start + size)` for each pair, end to end."""
+    offsets = starts_of(sizes)
+    return np.asarray(np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], sizes))
+
+
+def paired(high: np.ndarray, low: np.ndarray) -> np.ndarray:
+    """One sortable key from two 32-bit columns."""
+    return np.asarray(high.astype(np.uint64) << np.uint64(32) | low.astype(np.uint64))
+
+
+def join(left: np.ndarray, right: np.ndarray, limit: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """All pairs of positions with equal keys, in left order. A key with over `limit` matches gets none."""
+    if not len(left) or not len(right):
+        return np.zeros(0, np.intp), np.zeros(0, np.intp)
+    order = np.argsort(right, kind="stable")
+    keys, first, counts = np.unique(right[order], return_index=True, return_counts=True)
+    place = np.minimum(np.searchsorted(keys, left), len(keys) - 1)
+    sizes = np.where(keys[place] == left, counts[place], 0)
+    if limit:
+        sizes[sizes > limit] = 0
+    return owners_of(sizes), order[ranges(first[place], sizes)]
+
+
+def least_in_group(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each element, the least value of its group. Groups are runs of equal numbers."""
+    if not len(groups):
+        return values
+    firsts = np.flatnonzero(np.append(True, groups[1:] != groups[:-1]))
+    return np.repeat(np.minimum.reduceat(values, firsts), np.diff(np.append(firsts, len(groups))))
+
+
+def best_first(scores: np.ndarray, count: int) -> np.ndarray:
+    """The positions of the highest scores. Of equal ones, the earlier comes first."""
+    if count >= len(scores):
+        return np.argsort(-scores, kind="stable")
+    kept = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+    return kept[np.argsort(-scores[kept], kind="stable")[:count]]

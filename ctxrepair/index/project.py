@@ -1,0 +1,112 @@
+"""A repository with its settings and its cache: where every command starts."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import numpy as np
+
+from ctxrepair.feedback import notice, plural
+from ctxrepair.index import tables
+from ctxrepair.index.cache import Cache, digest
+from ctxrepair.index.index import VERSION, Index, derive
+from ctxrepair.repo import snapshot as snapshots
+from ctxrepair.repo.git import Repository, open_repository
+from ctxrepair.repo.settings import Settings, read_settings
+from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.roles import role_of_path
+
+INDEX_KIND = f"index{tables.VERSION}.{VERSION}"
+
+
+@dataclass
+class Project:
+    repo: Repository
+    settings: Settings
+    cache: Cache
+    replaying: bool = False  # visiting many past commits, whose whole indexes are not worth saving
+    _latest: Index | None = None
+    _shown: dict[str, bool] = field(default_factory=dict)
+
+    def snapshot(self, rev: str | None = None) -> Snapshot:
+        """The supported source files of a revision, or of the working tree."""
+        if rev is not None:
+            return self.at_commit(self.repo.commit(rev))
+        return snapshots.working_tree(self.repo, language_of)
+
+    def at_commit(self, commit: str | None) -> Snapshot:
+        return snapshots.at_commit(self.repo, commit, language_of)
+
+    def staged(self) -> Snapshot:
+        return snapshots.staged(self.repo, language_of)
+
+    def shows(self, path: str) -> bool:
+        """Whether results may come from this file, as far as its path tells."""
+        if path not in self._shown:
+            language = language_of(path)
+            wanted = language and role_of_path(language, path) in (None, *self.settings.include)
+            excluded = any(_matches(path, pattern) for pattern in self.settings.exclude)
+            self._shown[path] = bool(wanted) and not excluded
+        return self._shown[path]
+
+    def index(self, snapshot: Snapshot, also: Collection[str] = ()) -> Index:
+        """The files that results may come from, and `also` some others, such as a target's."""
+        extra = set(also)
+        index = self.index_of(
+            snapshot, [path for path in snapshot.blobs if self.shows(path) or path in extra]
+        )
+        shown_files = np.array([self.shows(entry.path) for entry in index.entries], bool)
+        if "generated" not in self.settings.include:
+            shown_files &= ~index["file.generated"]
+        index.shown = shown_files[index.file] & (("tests" in self.settings.include) | ~index["method.test"])
+        return index
+
+    def index_of(self, snapshot: Snapshot, paths: Collection[str]) -> Index:
+        """Exactly these files, with every method shown."""
+        ordered = sorted(paths)
+        key = _content_key(snapshot, ordered)
+        latest = self._latest
+        arrays = latest.arrays if latest and latest.key == key else self.cache.load_arrays(INDEX_KIND, key)
+        if arrays is None:
+            earlier = latest.arrays if latest else self.cache.load_arrays(INDEX_KIND)
+            arrays = tables.assemble(snapshot, ordered, self.cache, earlier)
+            del earlier
+            arrays |= derive(arrays)
+            if len(arrays["file.entry"]) < len(ordered):
+                key = _without_missing(snapshot, ordered, [each.path for each in tables.entries_of(arrays)])
+            if not self.replaying:
+                self.cache.save_arrays(INDEX_KIND, key, arrays)
+        self._latest = Index(snapshot, key, arrays)
+        return self._latest
+
+
+def open_project(start: Path | str = ".", replaying: bool = False) -> Project:
+    repo = open_repository(start)
+    settings = read_settings(repo)
+    return Project(repo, settings, Cache(repo.common_dir.resolve(), settings.cache_limit), replaying)
+
+
+def report_skipped(index: Index) -> None:
+    for entry in index.entries:
+        if entry.problem:
+            notice(f"skipped {entry.path}, which {entry.problem}; ctx.exclude silences this")
+
+
+def _content_key(snapshot: Snapshot, paths: list[str]) -> str:
+    return digest(*paths, *map(snapshot.blobs.__getitem__, paths))
+
+
+def _without_missing(snapshot: Snapshot, wanted: list[str], found: list[str]) -> str:
+    """The key of what was really indexed, so that the rest is tried again once it has been fetched."""
+    missing = sorted(set(wanted) - set(found))
+    notice(f"skipped {plural(len(missing), 'file')} that this clone has not fetched, such as {missing[0]}")
+    return _content_key(snapshot, found)
+
+
+def _matches(path: str, pattern: str) -> bool:
+    """A pattern names a file or a folder, at any depth unless it starts with a slash."""
+    start = "" if pattern.startswith(("/", "./")) else "*/"
+    core = pattern.replace("\\", "/").removeprefix("./").removeprefix("**/").strip("/")
+    return any(fnmatchcase(f"/{path}", f"{start or '/'}{core}{end}") for end in ("", "/*"))
