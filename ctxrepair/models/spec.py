@@ -1,0 +1,57 @@
+"""What `models.toml` says about one model."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+FIX_FORMATS = ("marked", "t5apr", "infill", "causal")
+ENCODER_FORMATS = ("dataflow", "unixcoder", "tokens", "words")
+
+
+class Window(NamedTuple):
+    """How many lines of context a model reads on each side of the bug."""
+
+    before: int
+    after: int
+
+    def __str__(self) -> str:
+        return f"{self.before}/{self.after}"
+
+
+PAPER_WINDOWS = tuple(Window(40 - after, after) for after in range(0, 41, 8))
+
+
+class Checkpoint(NamedTuple):
+    """One set of weights, with its tokenizer: on the hub or in a folder."""
+
+    hub: str = ""
+    revision: str = "main"
+    folder: Path | None = None
+
+    def __str__(self) -> str:
+        return str(self.folder or self.hub)
+
+
+class ModelSpec(NamedTuple):
+    name: str
+    format: str
+    checkpoint: Checkpoint  # serves every window that has none of its own
+    checkpoints: Mapping[Window, Checkpoint]
+    windows: tuple[Window, ...] = PAPER_WINDOWS
+    input_tokens: int = 512
+    output_tokens: int = 256
+    following_tokens: int = 12
+    beams: int = 5
+    download_mb: int = 0
+    half_precision: bool = True
+    state_dict: Path | None = None
+
+    @property
+    def is_encoder(self) -> bool:
+        return self.format in ENCODER_FORMATS
+
+    def checkpoint_for(self, window: Window) -> Checkpoint:
+        return self.checkpoints.get(window, self.checkpoint)
+
+    def all_checkpoints(self) -> list[Checkpoint]:
+        return list(dict.fromkeys(map(self.checkpoint_for, self.windows)))
