@@ -9,6 +9,7 @@ from typing import Any
 from ctxrepair.errors import ModelUnavailable
 from ctxrepair.models.device import USE_THE_CPU, choose_device, is_out_of_memory, precision
 from ctxrepair.models.download import fetch, fingerprint, remember_problem
+from ctxrepair.models.llama import Llama, is_plain_llama
 from ctxrepair.models.spec import Checkpoint, ModelSpec
 from ctxrepair.models.tokenizer import Tokenizer
 
@@ -27,12 +28,12 @@ class Model:
         return torch.tensor([row + [filler] * (width - len(row)) for row in rows], device=self.device)
 
 
-_loaded: dict[tuple[str, str, bool], Model] = {}  # a server answers many queries
+_loaded: dict[tuple[object, ...], Model] = {}  # a server answers many queries
 
 
 def load(spec: ModelSpec, checkpoint: Checkpoint, device_setting: str) -> Model:
     folder = fetch(spec, checkpoint)
-    key = (fingerprint(spec, checkpoint), device_setting, spec.half_precision)
+    key = (fingerprint(spec, checkpoint), device_setting, spec.half_precision, bool(spec.beams))
     if key not in _loaded:
         _loaded[key] = load_afresh(spec, checkpoint, folder, choose_device(device_setting))
     return _loaded[key]
@@ -41,6 +42,8 @@ def load(spec: ModelSpec, checkpoint: Checkpoint, device_setting: str) -> Model:
 def load_afresh(spec: ModelSpec, checkpoint: Checkpoint, folder: Path, device: str) -> Model:
     try:
         tokenizer = Tokenizer(folder)
+        if spec.format == "causal" and not spec.beams and is_plain_llama(folder):
+            return Model(Llama(folder, device, precision(spec, device)), tokenizer, device)
         return Model(_read_network(spec, folder, device).to(device).eval(), tokenizer, device)
     except Exception as error:  # each file format has errors of its own, and some are plain `Exception`
         if is_out_of_memory(error):

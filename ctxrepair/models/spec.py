@@ -40,7 +40,7 @@ class ModelSpec(NamedTuple):
     windows: tuple[Window, ...] = PAPER_WINDOWS
     input_tokens: int = 512
     output_tokens: int = 256
-    following_tokens: int = 12
+    following_tokens: int = 8
     beams: int = 5
     download_mb: int = 0
     half_precision: bool = True
