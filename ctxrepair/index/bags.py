@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from ctxrepair.index.arrays import hashed, owners_of, paired, starts_of
+from ctxrepair.index.arrays import hashed, owners_of, paired, ranges, starts_of
 from ctxrepair.index.cache import Arrays
 
 # Bag -> the bits kept of a term's hash. Plain arrays of that size then replace dictionaries.
@@ -86,9 +86,6 @@ class Bag:
     def terms(self) -> np.ndarray:
         return self.arrays[f"{self.name}.term"]
 
-    def entries_of(self, method: int) -> slice:
-        return slice(self.starts[method], self.starts[method + 1])
-
     def weights(self) -> np.ndarray:
         """The TF-IDF weight of every entry."""
         terms = self.terms.astype(np.intp)
@@ -104,18 +101,34 @@ class Bag:
         """`terms` must be sorted and distinct."""
         wanted = np.zeros(2 ** BITS[self.name], bool)
         wanted[terms] = True
-        entries = np.flatnonzero(wanted.take(self.terms)) if len(terms) else np.zeros(0, np.intp)
+        entries = np.flatnonzero(wanted[self.terms]) if len(terms) else np.zeros(0, np.intp)
         rows = owners_of(np.diff(np.searchsorted(entries, self.starts)))
         which = np.searchsorted(terms, self.terms[entries])
         frequency = np.bincount(which, minlength=len(terms))
         return Overlap(rows, which, entries, frequency, self._rarity(frequency))
 
-    def cosines(self, method: int, overlap: Overlap | None = None) -> np.ndarray:
-        own = self.entries_of(method)
-        overlap = overlap or self.overlap(self.terms[own])
-        products = (self._counted(own) * overlap.rarity**2)[overlap.terms] * self._counted(overlap.entries)
-        norms = self.arrays[f"norm.{self.name}"]
-        return np.asarray(np.bincount(overlap.rows, products, len(norms)) / (norms * norms[method]))
+    def terms_in(self, method: int) -> np.ndarray:
+        return self.terms[self.starts[method] : self.starts[method + 1]]
+
+    def cosines(self, method: int, overlap: Overlap) -> np.ndarray:
+        """Of every method with one, given the overlap with that one's terms."""
+        own = (
+            self._counted(slice(*self.starts[method : method + 2])) / self.arrays[f"norm.{self.name}"][method]
+        )
+        return self._products(own, overlap)
+
+    def dot(self, methods: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        """Each method's unit vector times a weighted sum of some methods' unit vectors."""
+        entries = ranges(self.starts[methods], self.sizes[methods])
+        scale = np.repeat(shares / self.arrays[f"norm.{self.name}"][methods], self.sizes[methods])
+        terms, which = np.unique(self.terms[entries], return_inverse=True)
+        return self._products(np.bincount(which, scale * self._counted(entries)), self.overlap(terms))
+
+    def _products(self, counted: np.ndarray, overlap: Overlap) -> np.ndarray:
+        products = (counted * overlap.rarity**2)[overlap.terms] * self._counted(overlap.entries)
+        return np.asarray(
+            np.bincount(overlap.rows, products, len(self.sizes)) / self.arrays[f"norm.{self.name}"]
+        )
 
     def holders(self, texts: Iterable[str]) -> np.ndarray:
         """The methods that may have any of these terms. Hashes can collide, so read the code to be sure."""

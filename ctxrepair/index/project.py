@@ -13,6 +13,7 @@ from ctxrepair.index.cache import Cache, digest
 from ctxrepair.index.index import VERSION, Index, derive
 from ctxrepair.repo import snapshot as snapshots
 from ctxrepair.repo.git import Repository, open_repository
+from ctxrepair.repo.log import FileChange
 from ctxrepair.repo.settings import Settings, read_settings
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.languages import language_of
@@ -27,6 +28,7 @@ class Project:
     settings: Settings
     cache: Cache
     replaying: bool = False  # visiting many past commits, whose whole indexes are not worth saving
+    commits_read: dict[str, list[FileChange]] = field(default_factory=dict)
     _latest: Index | None = None
     _shown: dict[str, bool] = field(default_factory=dict)
 

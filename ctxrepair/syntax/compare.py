@@ -17,6 +17,10 @@ class Version:
     outline: Outline
     method: Method
 
+    @property
+    def written(self) -> bytes:
+        return self.outline.parsed.code[self.method.start : self.method.end]
+
     @cached_property
     def code(self) -> str:
         return self.outline.code_of(self.method)
@@ -50,7 +54,7 @@ def compare(old: Parsed, new: Parsed) -> list[MethodChange]:
     if old.code == new.code:
         return []
     before, after = _versions_where_different(old, new)
-    _pair_off(before, after, lambda each: (each.method.local_name, each.code))
+    _pair_off(before, after, lambda each: (each.method.local_name, each.written))
     _pair_off(before, after, lambda each: (each.method.local_name, each.essence))
     _pair_off(before, after, lambda each: each.essence)  # its class was renamed
     edited = _pair_off(before, after, lambda each: (each.method.local_name, each.method.signature))
@@ -63,15 +67,25 @@ def compare(old: Parsed, new: Parsed) -> list[MethodChange]:
 def _versions_where_different(old: Parsed, new: Parsed) -> tuple[list[Version], list[Version]]:
     """The methods between the texts' common start and end. Most edits touch a sliver of a large file."""
     prefix, suffix = common_ends(old.code, new.code)
+    # Widen the stretch to whole methods. One that grew at its end crosses an edge in only one version.
     while True:
-        sides = [definitions(each, (max(prefix - 1, 0), len(each.code) - suffix + 1)) for each in (old, new)]
-        # A method's comments are needed to its very ends.
-        start = min([prefix, *(method.start for side in sides for method in side.methods)])
-        rest = min([suffix, *(len(side.parsed.code) - each.end for side in sides for each in side.methods)])
-        if (start, rest) == (prefix, suffix):
-            before, after = ([Version(side, method) for method in side.methods] for side in sides)
-            return before, after
-        prefix, suffix = start, rest
+        edges = [(each, edge) for each in (old, new) for edge in (prefix, len(each.code) - suffix)]
+        crossing = [
+            (method.start, len(each.code) - method.end)
+            for each, edge in edges
+            for method in definitions(each, (edge, edge + 1)).methods
+            if method.start < edge < method.end
+        ]
+        wider = tuple(map(min, zip((prefix, suffix), *crossing, strict=True)))
+        if wider == (prefix, suffix):
+            break
+        prefix, suffix = wider
+    sides = (definitions(each, (prefix, max(len(each.code) - suffix, prefix + 1))) for each in (old, new))
+    before, after = (
+        [Version(side, method) for method in side.methods if method.start < len(side.parsed.code) - suffix]
+        for side in sides
+    )
+    return before, after
 
 
 def _pair_off(

@@ -1,0 +1,167 @@
+"""All the evidence for one target: a rough score for every method, and features for the best few hundred."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ctxrepair.impact.cochange import CoChange, Past
+from ctxrepair.impact.likeness import blended_target, likeness
+from ctxrepair.impact.structure import Structure
+from ctxrepair.index.arrays import best_first
+from ctxrepair.index.cache import Arrays
+from ctxrepair.index.history import History
+from ctxrepair.index.index import Index
+
+Similarity = Callable[[int], np.ndarray]  # a method -> its cosine with every method
+
+CANDIDATES_IN_FILE = 120
+CANDIDATES_ELSEWHERE = 280
+REORDERED_BY_ENCODER = 1000
+
+# The rough score, which only chooses candidates and orders the rest: feature -> weight of its square root.
+ROUGH_WEIGHTS = {
+    "propagated": 1.5,
+    "words": 0.5,
+    "phrases": 0.7,
+    "title": 0.25,
+    "rare_names": 0.3,
+    "called": 0.3,
+    "calls": 0.3,
+    "called_virtually": 0.2,
+    "calls_name": 0.4,
+    "names_class": 0.4,
+    "overrides": 0.3,
+    "overridden": 0.3,
+    "sibling": 0.4,
+    "same_name": 0.4,
+    "walk2": 1.0,
+    "walk3": 1.0,
+}
+ROUGH_HISTORY_WEIGHTS = {
+    "together_weight": 0.7,
+    "churn_weight": 0.3,
+    "file_together_weight": 0.2,
+    "file_heat": 0.1,
+}
+ROUGH_SIZE_WEIGHT = 0.09  # of the logarithm of its tokens: long methods change more often
+
+# What counts is less a value than how it stands among the other candidates in the same file, or elsewhere.
+RANKED = ("words", "names", "phrases", "title", "fields", "callees", "comments", "propagated", "rare_names")
+RANKED += ("rare_phrases", "walk2", "tokens", "rough", "rough_of_file", "rough_of_neighbours")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    target: int
+    rough: np.ndarray  # one value a method
+    candidates: np.ndarray
+    features: Arrays  # one value a candidate
+    cochange: CoChange
+
+
+class Gatherer:
+    """Gathers evidence in one index. `encoder` is a neural encoder's propagated similarity."""
+
+    def __init__(self, index: Index, history: History, encoder: Similarity | None = None) -> None:
+        self.index, self.encoder = index, encoder
+        self.structure, self.past = Structure(index), Past(index, history)
+
+    def gather(self, target: int, eligible: np.ndarray) -> Evidence:
+        index = self.index
+        of_methods = likeness(index, target) | self.structure.links(target)
+        of_methods |= self._propagated(target, of_methods)
+        cochange = self.past.around(target)
+
+        rough = ROUGH_SIZE_WEIGHT * np.log1p(index["method.tokens"]) + _weighed(ROUGH_WEIGHTS, of_methods)
+        rough[target] = 0
+        of_methods |= cochange.of_methods | self._second_look(rough)
+        of_files = self.structure.file_links(target) | cochange.of_files
+        # Only the choice of candidates sees history, so that features of code are the same without it.
+        rough = (
+            rough
+            + _weighed(ROUGH_HISTORY_WEIGHTS, of_methods)
+            + _weighed(ROUGH_HISTORY_WEIGHTS, of_files)[index.file]
+        )
+        candidates = _choose(
+            rough, eligible & (np.arange(len(index)) != target), index.file == index.file[target]
+        )
+
+        features = {name: values[candidates] for name, values in of_methods.items()}
+        features |= {name: values[index.file[candidates]] for name, values in of_files.items()}
+        features |= {name: np.full(len(candidates), value) for name, value in cochange.of_target.items()}
+        features |= self.structure.pair_features(target, candidates)
+        return Evidence(target, rough, candidates, features | _standings(features), cochange)
+
+    def _propagated(self, target: int, found: Arrays) -> Arrays:
+        """Likeness after both sides have taken in their neighbours in the graph."""
+        structure, words = self.structure, found["words"].copy()
+        blended = blended_target(self.index, target, np.flatnonzero(found["called"] + found["calls"]), words)
+        around = structure.spread(blended) / structure.degree
+        propagated = (blended + 0.5 * around + 0.5 * structure.class_mean(blended)) / 2
+        if self.encoder:
+            propagated = _reordered(propagated, self.encoder(target))
+        words[target] = 0
+        return {
+            "blended": blended,
+            "propagated": propagated,
+            "words_of_neighbours": structure.spread(words) / structure.degree,
+            "words_of_class": structure.class_mean(words),
+        }
+
+    def _second_look(self, rough: np.ndarray) -> Arrays:
+        """A change spreads: a method next to a likely one is itself more likely."""
+        index, structure = self.index, self.structure
+        of_neighbours, of_file = np.zeros(len(index)), np.zeros(len(index.entries))
+        np.maximum.at(of_neighbours, structure.sink, rough[structure.source])
+        np.maximum.at(of_file, index.file, rough)
+        return {
+            "rough": rough,
+            "rough_of_neighbours": of_neighbours,
+            "rough_of_file": of_file[index.file],
+            "rough_within_file": rough - of_file[index.file],
+            "rough_of_class": structure.class_mean(rough),
+        }
+
+
+def _weighed(weights: dict[str, float], features: Arrays) -> np.ndarray:
+    return np.asarray(
+        sum(weight * np.sqrt(features[name]) for name, weight in weights.items() if name in features)
+    )
+
+
+def _choose(rough: np.ndarray, eligible: np.ndarray, same_file: np.ndarray) -> np.ndarray:
+    inner, outer = np.flatnonzero(eligible & same_file), np.flatnonzero(eligible & ~same_file)
+    return np.concatenate(
+        [
+            inner[best_first(rough[inner], CANDIDATES_IN_FILE)],
+            outer[best_first(rough[outer], CANDIDATES_ELSEWHERE)],
+        ]
+    )
+
+
+def _standings(features: Arrays) -> Arrays:
+    found = {}
+    same_file = features["same_file"]
+    for name in RANKED:
+        rank, share = np.zeros(len(same_file)), np.zeros(len(same_file))
+        for group in (same_file, ~same_file):
+            values = features[name][group]
+            rank[group] = len(values) - np.searchsorted(np.sort(values), values)
+            share[group] = values / max(values.max(initial=0), 1e-9)
+        found |= {f"{name}_rank": rank, f"{name}_of_best": share}
+    rough = features["rough"]
+    best_inner, best_outer = (rough[group].max(initial=0) for group in (same_file, ~same_file))
+    return found | {"rough_over_other_group": rough - np.where(same_file, best_outer, best_inner)}
+
+
+def _reordered(lexical: np.ndarray, neural: np.ndarray) -> np.ndarray:
+    """The lexical values, dealt out again in the order of both rankings fused, so no encoder's scale matters."""
+    fused = np.zeros(len(lexical))
+    for values in (lexical, neural):
+        best = best_first(values, REORDERED_BY_ENCODER)
+        fused[best] += 1 / (10 + np.arange(len(best)))
+    chosen = best_first(fused, np.count_nonzero(fused))
+    dealt = lexical.copy()
+    dealt[chosen] = np.sort(lexical[chosen])[::-1]
+    return dealt

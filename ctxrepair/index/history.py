@@ -1,0 +1,177 @@
+"""What the recent commits changed: files at once, and methods only when a query asks for them."""
+
+import marshal
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ctxrepair.index import tables
+from ctxrepair.index.cache import Arrays, digest
+from ctxrepair.index.identity import history_key
+from ctxrepair.index.project import Project
+from ctxrepair.repo import log
+from ctxrepair.repo.blobs import read_blobs
+from ctxrepair.repo.log import Commit, FileChange
+from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.source import Unreadable, decode
+
+VERSION = 1
+MOST_FILES_IN_COMMIT = 25  # a larger commit is a sweep, and says little about what belongs together
+CHANGES_PER_READ = 25
+
+
+class EditedMethods(NamedTuple):
+    """Of one file in one commit, by `history_key`."""
+
+    modified: tuple[int, ...] = ()
+    added: tuple[int, ...] = ()
+
+
+@dataclass
+class History:
+    """Commits are numbered by age, the newest 0. Each change is of one file, under its newest name."""
+
+    project: Project
+    arrays: Arrays
+    _edited: dict[int, EditedMethods] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.arrays["commit.id"])
+
+    def __getitem__(self, column: str) -> np.ndarray:
+        return self.arrays[column]
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return self["paths"].tobytes().decode(errors="surrogateescape").split("\0")[:-1]
+
+    def commit_id(self, age: int) -> str:
+        return str(self["commit.id"][age].decode())
+
+    def edited_methods(self, changes: Iterable[int]) -> dict[int, EditedMethods]:
+        """A file that a commit created counts as no edit."""
+        changes = list(changes)
+        unknown = {
+            each: change for each in changes if each not in self._edited and (change := self._change(each))
+        }
+        keys = {each: digest(*change) for each, change in unknown.items()}
+        kind, cache = f"edited{tables.VERSION}.{VERSION}", self.project.cache
+        stored = cache.get_many(kind, keys.values())
+        unread = {keys[each]: change for each, change in sorted(unknown.items()) if keys[each] not in stored}
+        fresh = {key: marshal.dumps(tuple(edited)) for key, edited in _compare_all(self.project, unread)}
+        cache.put_many(kind, fresh)
+        stored |= fresh
+        self._edited |= {
+            each: EditedMethods(*marshal.loads(stored[key])) for each, key in keys.items() if key in stored
+        }
+        return {each: self._edited.get(each, EditedMethods()) for each in changes}
+
+    def _change(self, number: int) -> FileChange | None:
+        if not (old_blob := self["change.old_blob"][number].decode()):
+            return None
+        path = self.paths[self["change.path_then"][number]]
+        return FileChange(path, path, old_blob, self["change.blob"][number].decode())
+
+
+def read_history(project: Project, tip: str | None) -> History:
+    """The last `ctx.history` commits up to `tip`; with no tip, an empty history."""
+    limit, repo = project.settings.history, project.repo
+    if tip is None or not limit:
+        return History(project, _tabulate([], {}))
+    # A fetch can deepen an incomplete clone without moving its tip.
+    keep = not (repo.shallow or repo.partial or project.replaying)
+    kind, key = f"history{VERSION}", digest(tip, limit)
+    arrays = project.cache.load_arrays(kind, key) if keep else None
+    if arrays is None:
+        commits = log.list_commits(repo, tip, limit)
+        arrays = _tabulate(commits, source_changes(project, commits))
+        if keep:
+            project.cache.save_arrays(kind, key, arrays)
+    return History(project, arrays)
+
+
+def source_changes(project: Project, commits: list[Commit]) -> dict[str, list[FileChange]]:
+    """Each commit's changes to supported source files. Other commits may be listed too."""
+    kind = f"commit{VERSION}{'p' if project.repo.partial else ''}"  # a partial clone finds fewer renames
+    found = project.commits_read
+    stored = project.cache.get_many(kind, (commit.id for commit in commits if commit.id not in found))
+    found |= {commit: list(map(FileChange._make, marshal.loads(value))) for commit, value in stored.items()}
+    listed = log.file_changes(project.repo, [commit for commit in commits if commit.id not in found])
+    fresh = {
+        commit: [each for each in changes if language_of(each.path)] for commit, changes in listed.items()
+    }
+    project.cache.put_many(
+        kind, {key: marshal.dumps(list(map(tuple, value))) for key, value in fresh.items()}
+    )
+    found |= fresh
+    return found
+
+
+def _tabulate(commits: list[Commit], changes_of: dict[str, list[FileChange]]) -> Arrays:
+    numbers: dict[str, int] = {}
+    newest_name: dict[str, str] = {}
+    kept, rows, blobs = [], [], []
+    for commit in commits:
+        if not (changes := changes_of.get(commit.id)):
+            continue
+        edits = [change for change in changes if change.blob and change.blob != change.old_blob]
+        if 0 < len(edits) <= MOST_FILES_IN_COMMIT:
+            for change in edits:
+                now = numbers.setdefault(newest_name.get(change.path, change.path), len(numbers))
+                rows.append((len(kept), now, numbers.setdefault(change.path, len(numbers))))
+                blobs.append((change.old_blob, change.blob))
+            kept.append(commit)
+        newest_name |= {c.old_path: newest_name.get(c.path, c.path) for c in changes if c.old_path != c.path}
+
+    age, path, path_then = np.array(rows, np.int32).reshape(-1, 3).T
+    old_blob, blob = np.array(blobs, "S").reshape(-1, 2).T
+    return {
+        "paths": np.frombuffer(
+            "".join(f"{each}\0" for each in numbers).encode(errors="surrogateescape"), "u1"
+        ),
+        "commit.id": np.array([commit.id for commit in kept], "S"),
+        "commit.time": np.array([commit.time for commit in kept], np.float64),
+        "change.commit": age,
+        "change.path": path,
+        "change.path_then": path_then,
+        "change.old_blob": old_blob,
+        "change.blob": blob,
+    }
+
+
+def _compare_all(project: Project, changes: dict[str, FileChange]) -> Iterator[tuple[str, EditedMethods]]:
+    """Each file's versions are taken in turn, so that every parse can build on the last."""
+    if not changes:
+        return
+    from ctxrepair.syntax.compare import compare
+    from ctxrepair.syntax.parse import parse
+
+    ordered = sorted(changes.items(), key=lambda item: item[1].path)
+    previous, previous_path = None, ""
+    for start in range(0, len(ordered), CHANGES_PER_READ):
+        batch = ordered[start : start + CHANGES_PER_READ]
+        contents = read_blobs(
+            project.repo, {blob for _, each in batch for blob in (each.old_blob, each.blob)}
+        )
+        for key, (_, path, old_blob, blob) in batch:
+            language = language_of(path)
+            if not language or old_blob not in contents or blob not in contents:
+                continue  # not fetched, so nothing is known or stored
+            try:
+                like = previous if path == previous_path else None
+                new = parse(language, decode(contents[blob] or b"").text, like)
+                previous, previous_path = parse(language, decode(contents[old_blob] or b"").text, new), path
+                edits = [
+                    (each.old, history_key(path, each.new.method))
+                    for each in compare(previous, new)
+                    if each.new
+                ]
+            except Unreadable:
+                edits = []
+            modified, added = (
+                {key for old, key in edits if bool(old) == existed} for existed in (True, False)
+            )
+            yield key, EditedMethods(tuple(sorted(modified)), tuple(sorted(added - modified)))

@@ -1,0 +1,65 @@
+"""Past commits as tasks. Each sees only its parent commit and that commit's ancestors."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ctxrepair.impact.changes import Edit, edits_between
+from ctxrepair.index.history import source_changes
+from ctxrepair.index.project import Project
+from ctxrepair.repo import log
+from ctxrepair.repo.log import Commit, FileChange
+from ctxrepair.repo.snapshot import Snapshot
+
+MOST_METHODS = 12  # a commit that modifies more is rarely one change
+MOST_FILES = 12
+
+_FIX = re.compile(
+    r"\b(fix|bug|issue|error|fail|crash|wrong|incorrect|npe|leak|broke|regress)|[A-Z]-\d|#\d", re.I
+)
+# Such a commit's methods change together only because someone was passing through.
+_TIDYING = re.compile(
+    r"\b(clean|tidy|style|checkstyle|format|lint|pep ?8|flake|typo|spelling|warning|javadoc|docstring|sonar"
+    r"|findbugs|spotbugs|pmd|unused|final|redundant|unnecessary|simplif|renam|refactor|deprecat|annotation"
+    r"|generics|diamond|typing|type hints|mypy|revert|moderniz|cosmetic|polish|lambda|inline|f-string)",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Change:
+    commit: Commit
+    edits: list[Edit]
+
+    @property
+    def modified(self) -> list[Edit]:
+        return [edit for edit in self.edits if edit.modifies]
+
+
+def purposeful(project: Project, commits: list[Commit], fixes_only: bool) -> list[Commit]:
+    """Leaves out the commits whose subject speaks of tidying."""
+    messages = log.messages(project.repo, [commit.id for commit in commits])
+    return [
+        commit
+        for commit in commits
+        if not _TIDYING.search(messages[commit.id].partition("\n")[0])
+        and (not fixes_only or _FIX.search(messages[commit.id]))
+    ]
+
+
+def small_changes(project: Project, commits: list[Commit], fewest_methods: int) -> Iterator[Change]:
+    """The commits that modify from `fewest_methods` to `MOST_METHODS` methods of production code."""
+    changes_of = source_changes(project, commits)
+    for commit in commits:
+        files = [change for change in changes_of.get(commit.id, []) if project.shows(change.path)]
+        if 0 < len(files) <= MOST_FILES and all(change.old_path == change.path for change in files):
+            change = Change(commit, edits_between(*_sides(project, files)))
+            if fewest_methods <= len(change.modified) <= MOST_METHODS:
+                yield change
+
+
+def _sides(project: Project, files: list[FileChange]) -> tuple[Snapshot, Snapshot]:
+    """Only the changed files, which saves listing two trees."""
+    before = {change.path: change.old_blob for change in files if change.old_blob}
+    after = {change.path: change.blob for change in files if change.blob}
+    return Snapshot(project.repo, before, None), Snapshot(project.repo, after, None)
