@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ctxrepair.fix.member import Lines
 from ctxrepair.fix.windows import Excerpt, trimmed
@@ -82,7 +83,7 @@ def _likely_faults(line: str) -> Iterator[tuple[int, int]]:
         elif opened and token[0] == CLOSING[opened[-1][0]]:
             yield opened.pop().end(), token.start()
     end = len(line.rstrip().removesuffix(";"))
-    for token, value in zip(tokens, tokens[1:], strict=False):
+    for token, value in pairwise(tokens):
         if token[0] in ("=", "return") and value.start() < end:
             yield value.start(), end
             break

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from ctxrepair.fix.member import Bug, Lines
 from ctxrepair.models.spec import Window
@@ -85,7 +85,7 @@ def as_replacement(bug: Bug, written: str) -> Lines:
 def _indent_step(bug: Bug) -> str:
     """What the file adds to its indentation after a line that opens a block."""
     lines = without_blanks(bug.lines)
-    for above, below in zip(lines, lines[1:], strict=False):
+    for above, below in pairwise(lines):
         outer, inner = indent_of(above), indent_of(below)
         if above.rstrip().endswith((":", "{")) and inner != outer and inner.startswith(outer):
             return inner[len(outer) :]

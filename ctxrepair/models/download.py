@@ -23,15 +23,6 @@ SMALL_FILES = (
 )
 
 
-def has_neural_extra() -> bool:
-    return all(find_spec(package) for package in ("torch", "transformers"))
-
-
-def require_neural_extra() -> None:
-    if not has_neural_extra():
-        raise ModelUnavailable("torch and transformers are not installed; install ctxrepair[neural]")
-
-
 def local_folder(checkpoint: Checkpoint) -> Path | None:
     """The checkpoint's folder, if all of it is on this machine."""
     folder = checkpoint.folder
@@ -45,14 +36,15 @@ def local_folder(checkpoint: Checkpoint) -> Path | None:
 
 def fetch(spec: ModelSpec, checkpoint: Checkpoint) -> Path:
     """The checkpoint's folder, downloaded if need be."""
-    require_neural_extra()
     if problem := known_problem(spec, checkpoint):
         raise ModelUnavailable(problem)
-    return local_folder(checkpoint) or pull(spec, checkpoint)
+    return local_folder(checkpoint) or _fresh_copy(spec, checkpoint, again=False)
 
 
 def known_problem(spec: ModelSpec, checkpoint: Checkpoint) -> str | None:
     """Why the checkpoint cannot be had, as far as is known without trying."""
+    if not (find_spec("torch") and find_spec("transformers")):
+        return "torch and transformers are not installed; install ctxrepair[neural]"
     if checkpoint.folder and not local_folder(checkpoint):
         return f"{checkpoint} lacks config.json or the weights; correct `folder` in models.toml"
     if spec.state_dict and not spec.state_dict.is_file():
@@ -74,14 +66,22 @@ def fingerprint(spec: ModelSpec, checkpoint: Checkpoint) -> str:
     return digest(checkpoint.hub, checkpoint.revision, spec.format, *states)
 
 
-def pull(spec: ModelSpec, checkpoint: Checkpoint, *, again: bool = False) -> Path:
-    """Download from the hub, whatever happened before. With `again`, files already here are replaced."""
+def pull(spec: ModelSpec, checkpoint: Checkpoint, again: bool) -> Path:
+    """As `fetch`, whatever failed before. With `again`, files that were downloaded are replaced."""
     memory.forget(fingerprint(spec, checkpoint))
+    if again and checkpoint.hub and not known_problem(spec, checkpoint):
+        return _fresh_copy(spec, checkpoint, again)
+    return fetch(spec, checkpoint)
+
+
+def _fresh_copy(spec: ModelSpec, checkpoint: Checkpoint, again: bool) -> Path:
     cure = f"run `git ctx models pull {spec.name}` to try again"
     try:
         _download(spec, checkpoint, again)
     except Exception as error:  # the hub's client lets its HTTP library's errors through, and has had several
         problem = f"{checkpoint} could not be downloaded ({_cause(error)}); {cure}"
+        if local_folder(checkpoint):  # the earlier copy is still good
+            raise ModelUnavailable(problem) from error
         raise remember_problem(spec, checkpoint, problem) from error
     if folder := local_folder(checkpoint):
         return folder
