@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any, TypeVar
 
 import click
@@ -58,7 +59,7 @@ def format_option(*others: str) -> Callable[[Command], Command]:
 
 
 def print_json(value: object) -> None:
-    click.echo(json.dumps(value, indent=2))
+    click.echo(json.dumps(value, indent=2, default=asdict))
 
 
 def styled(text: str, **style: Any) -> str:

@@ -32,6 +32,7 @@ WITHOUT_HISTORY = {
 class CoChange:
     """One target's past. Commits go by age."""
 
+    history: History
     target_commits: np.ndarray  # that modified it
     method: np.ndarray  # with `commit`: every modification that was read
     commit: np.ndarray
@@ -75,7 +76,9 @@ class Past:
             "target_age": of_methods["age"][target],
             "target_file_churn": len(own),
         }
-        return CoChange(modified_in, method[~added], commit[~added], of_methods, of_files, of_target)
+        return CoChange(
+            self.history, modified_in, method[~added], commit[~added], of_methods, of_files, of_target
+        )
 
     def _edits(self, changes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The method, the commit, and whether the method was added, for each edit in some changes."""

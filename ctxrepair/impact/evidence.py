@@ -156,7 +156,7 @@ def _standings(features: Arrays) -> Arrays:
 
 
 def _reordered(lexical: np.ndarray, neural: np.ndarray) -> np.ndarray:
-    """The lexical values, dealt out again in the order of both rankings fused, so no encoder's scale matters."""
+    """The lexical values, dealt out again in the order of both rankings fused, so no scale matters."""
     fused = np.zeros(len(lexical))
     for values in (lexical, neural):
         best = best_first(values, REORDERED_BY_ENCODER)

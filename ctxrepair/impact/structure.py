@@ -1,7 +1,8 @@
 """Evidence from the graph: calls, overrides, the class hierarchy and the layout of files."""
 
 from functools import cached_property
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 import numpy as np
 
@@ -151,7 +152,7 @@ class Structure:
         for number in distinct.tolist():
             *folders, name = self.index.entries[number].path.split("/")
             name_words = set(words(name.partition(".")[0]))
-            steps = len(folders) + len(own_folders) - 2 * len(commonprefix([folders, own_folders]))
+            steps = len(folders) + len(own_folders) - 2 * sum(takewhile(bool, map(eq, folders, own_folders)))
             rows.append((steps, len(own_words & name_words) / max(len(own_words | name_words), 1)))
         steps_apart, likeness = np.array(rows).reshape(-1, 2)[which].T
         return {"folders_apart": steps_apart, "file_name_likeness": likeness}

@@ -36,13 +36,18 @@ class Project:
         """The supported source files of a revision, or of the working tree."""
         if rev is not None:
             return self.at_commit(self.repo.commit(rev))
-        return snapshots.working_tree(self.repo, language_of)
+        return self._with_history(snapshots.working_tree(self.repo, language_of))
 
     def at_commit(self, commit: str | None) -> Snapshot:
         return snapshots.at_commit(self.repo, commit, language_of)
 
     def staged(self) -> Snapshot:
-        return snapshots.staged(self.repo, language_of)
+        return self._with_history(snapshots.staged(self.repo, language_of))
+
+    def _with_history(self, snapshot: Snapshot) -> Snapshot:
+        if snapshot.commit is None:
+            self.repo.commit("HEAD")  # explains that there are no commits yet
+        return snapshot
 
     def shows(self, path: str) -> bool:
         """Whether results may come from this file, as far as its path tells."""
@@ -82,6 +87,11 @@ class Project:
                 self.cache.save_arrays(INDEX_KIND, key, arrays)
         self._latest = Index(snapshot, key, arrays)
         return self._latest
+
+    def last_index(self) -> Index | None:
+        """Whichever was used last, without looking at the files. It has no snapshot to read from."""
+        arrays = self.cache.load_arrays(INDEX_KIND)
+        return Index(Snapshot(self.repo, {}, None), "", arrays) if arrays else None
 
 
 def open_project(start: Path | str = ".", replaying: bool = False) -> Project:

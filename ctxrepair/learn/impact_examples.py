@@ -1,4 +1,4 @@
-"""Training examples for `impact`: one changed method is the target, and the commit's others are the answers."""
+"""Training examples for `impact`: one changed method is the target, and the others are the answers."""
 
 import numpy as np
 

@@ -33,6 +33,11 @@ def list_commits(repo: Repository, tip: str, limit: int) -> list[Commit]:
     return [Commit(row[1], row[2], int(row[0])) for row in rows if len(row) == 3]
 
 
+def commit_times(repo: Repository, commits: Sequence[str]) -> dict[str, int]:
+    listing = repo.git("rev-list", "--timestamp", "--no-walk", "--stdin", stdin="\n".join(commits).encode())
+    return {commit: int(time) for time, commit in map(str.split, listing.decode().splitlines())}
+
+
 def messages(repo: Repository, commits: Sequence[str]) -> dict[str, str]:
     """Read from the objects, whose sizes are given, so that no byte in a message can pass for a separator."""
     stream = repo.git("cat-file", "--batch", "--buffer", stdin="\n".join(commits).encode())

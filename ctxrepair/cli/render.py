@@ -1,0 +1,117 @@
+"""Reports of `impact` and `check`, for people and for editors."""
+
+from collections.abc import Iterator
+
+import click
+
+from ctxrepair.cli.common import print_json, styled
+from ctxrepair.feedback import plural, printable
+from ctxrepair.impact.report import Report, Result
+from ctxrepair.index.index import MethodInfo
+from ctxrepair.repo.git import Repository
+
+WIDTH = 80
+
+
+def impact(report: Report, repo: Repository, output_format: str, explain: bool) -> None:
+    if output_format == "json":
+        print_json(report.to_json())
+    elif output_format == "mermaid":
+        _print(_mermaid(report))
+    elif output_format == "quickfix":
+        _print(_quickfix(report, repo))
+    elif report.results:
+        _print(_ranked_list(report, repo, explain))
+
+
+def warnings(report: Report, repo: Repository, output_format: str) -> None:
+    if output_format == "json":
+        print_json(report.to_json())
+    elif output_format == "quickfix":
+        _print(_quickfix(report, repo))
+    elif report.results:
+        _print(_warning_list(report, repo))
+
+
+def sentence(result: Result) -> str:
+    """A result in one line, for tools that show the place themselves."""
+    return f"{result.method.short} may need to change with {result.target.short}: {'; '.join(result.reasons)}"
+
+
+def _print(lines: Iterator[str]) -> None:
+    if text := "\n".join(lines):
+        click.echo(text)
+
+
+def _place(repo: Repository, method: MethodInfo) -> str:
+    return f"{repo.shown_path(method.path)}:{method.line}"
+
+
+def _ranked_list(report: Report, repo: Repository, explain: bool) -> Iterator[str]:
+    several = len(report.targets) > 1
+    subject = plural(len(report.targets), "method") if several else report.targets[0].short
+    yield f"Likely to change with {styled(subject, bold=True)}:"
+    for rank, result in enumerate(report.results, 1):
+        score = _chance(result.score) if report.calibrated else f"{result.score:.2f}"
+        yield ""
+        yield f"{rank:>3}. {styled(result.method.short, bold=True)}  {styled(score, fg='yellow')}"
+        yield f"     {styled(_place(repo, result.method), fg='cyan')}"
+        lead = [f"with {result.target.short}:"] if several else []
+        reasons = [*(f"{reason};" for reason in result.reasons[:-1]), result.reasons[-1]]
+        lines = [*lead, *result.reasons] if explain else _filled([*lead, *reasons], WIDTH - 5)
+        yield from (f"     {printable(line)}" for line in lines)
+        for link in result.call_path:
+            call = f"{link.caller.short} calls {link.callee.short} at line {link.line}"
+            yield f"     {styled('path:', dim=True)} {printable(call)}"
+        for line in _filled([commit[:7] for commit in result.commits], WIDTH - 14):
+            yield f"     {styled('commits:', dim=True)} {line}"
+
+
+def _warning_list(report: Report, repo: Repository) -> Iterator[str]:
+    yield styled(f"git ctx: {plural(len(report.results), 'method')} may need this change too", fg="yellow")
+    for result in report.results:
+        yield ""
+        yield f"  {styled(_place(repo, result.method), fg='cyan')}  {styled(result.method.short, bold=True)}"
+        reasons = [*(f"{reason};" for reason in result.reasons[:-1]), result.reasons[-1]]
+        for line in _filled([f"you changed {result.target.short}:", *reasons], WIDTH - 4):
+            yield f"    {printable(line)}"
+        for sign, colour, text in zip("-+", ("red", "green"), result.same_edit or (), strict=False):
+            yield from (f"    {styled(f'{sign} {line}', fg=colour)}" for line in text.split("\n") if text)
+    yield ""
+    yield styled("To silence a pair for good: git ctx dismiss CHANGED WARNED", dim=True)
+
+
+def _chance(score: float) -> str:
+    return "<1%" if score < 0.005 else f"{min(score, 0.99):.0%}"
+
+
+def _filled(phrases: list[str], width: int) -> list[str]:
+    """Lines that break only between phrases."""
+    lines: list[str] = []
+    for phrase in phrases:
+        if lines and len(lines[-1]) + 1 + len(phrase) <= width:
+            lines[-1] += f" {phrase}"
+        else:
+            lines.append(phrase)
+    return lines
+
+
+def _quickfix(report: Report, repo: Repository) -> Iterator[str]:
+    return (printable(f"{_place(repo, each.method)}:1: {sentence(each)}") for each in report.results)
+
+
+def _mermaid(report: Report) -> Iterator[str]:
+    def quoted(text: str) -> str:
+        """Whatever Mermaid could take for markup becomes a numbered entity."""
+        return (
+            '"' + "".join(c if c.isalnum() or c in " .,_-" else f"#{ord(c)};" for c in printable(text)) + '"'
+        )
+
+    nodes = {target: f"t{number}" for number, target in enumerate(report.targets, 1)}
+    pulling = {result.target for result in report.results}
+    yield "graph LR"
+    yield from (
+        f"  {node}[[{quoted(each.short)}]]" for each, node in nodes.items() if each in pulling or not pulling
+    )
+    for rank, result in enumerate(report.results, 1):
+        yield f"  {nodes[result.target]} -->|{quoted(result.reasons[0])}| r{rank}[{quoted(result.method.short)}]"

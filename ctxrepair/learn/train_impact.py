@@ -1,0 +1,83 @@
+"""Fitting the `impact` ranker: LambdaMART over the evidence, and then its calibration."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from ctxrepair.errors import CtxError
+from ctxrepair.forest import Forest, save_model
+from ctxrepair.impact.cochange import WITHOUT_HISTORY
+from ctxrepair.impact.ranking import calibration_inputs
+from ctxrepair.index.arrays import starts_of
+from ctxrepair.index.cache import Arrays
+from ctxrepair.learn import impact_examples
+from ctxrepair.learn.boosting import fit_forest, fit_logistic, require_lightgbm
+from ctxrepair.learn.sampling import mine_all
+
+PARAMETERS = {
+    "objective": "lambdarank",
+    "num_iterations": 400,
+    "learning_rate": 0.05,
+    "num_leaves": 31,
+    "min_data_in_leaf": 100,
+    "feature_fraction": 0.3,
+    "max_bin": 63,
+    "lambda_l2": 5,
+    "lambdarank_truncation_level": 20,
+}
+FEWEST_TARGETS = 20
+SHARE_WITHOUT_HISTORY = 0.25  # of targets, so that one model also serves new and shallow repositories
+SHARE_FOR_CALIBRATION = 0.1  # scores on the examples that trees were fitted to are too sure
+
+
+def train_impact(folders: Sequence[Path], commits: int, output: Path) -> int:
+    """Returns how many targets it learned from."""
+    require_lightgbm()
+    mine = partial(impact_examples.mine_examples, commits)
+    mined = mine_all(folders, f"impact-examples{impact_examples.VERSION}", str(commits), mine)
+    parts = [each.arrays for each in mined if each.arrays]
+    targets = sum(len(part["size"]) for part in parts)
+    if targets < FEWEST_TARGETS:
+        raise CtxError(f"too few commits modify several methods ({targets} targets); add repositories")
+
+    names = parts[0]["names"].tolist()
+    examples = {
+        key: np.concatenate([part[key] for part in parts]) for key in ("matrix", "label", "weight", "size")
+    }
+    _hide_some_history(examples, names)
+    # The last examples come from whole projects that the trees never see, when there are enough projects.
+    fitted, held_out = _split(examples, round(targets * (1 - SHARE_FOR_CALIBRATION)))
+    forest = fit_forest(fitted["matrix"], fitted["label"], names, PARAMETERS, fitted["size"])
+    about = {"targets": targets, "sources": [each.source for each in mined]}
+    save_model(
+        output, "impact", about, forest.to_arrays("ranker") | {"calibration": _calibrate(forest, held_out)}
+    )
+    return targets
+
+
+def _hide_some_history(examples: Arrays, names: list[str]) -> None:
+    hidden = np.random.default_rng(0).random(len(examples["size"])) < SHARE_WITHOUT_HISTORY
+    rows = np.flatnonzero(np.repeat(hidden, examples["size"]))
+    columns = [names.index(name) for name in WITHOUT_HISTORY]
+    examples["matrix"][np.ix_(rows, columns)] = list(WITHOUT_HISTORY.values())
+
+
+def _split(examples: Arrays, targets: int) -> tuple[Arrays, Arrays]:
+    cuts = {key: targets if key == "size" else examples["size"][:targets].sum() for key in examples}
+    return {key: examples[key][:cut] for key, cut in cuts.items()}, {
+        key: examples[key][cut:] for key, cut in cuts.items()
+    }
+
+
+def _calibrate(forest: Forest, examples: Arrays) -> np.ndarray:
+    bounds = starts_of(examples["size"])[1:-1]
+    scores, weights = (
+        np.split(forest.score_matrix(examples["matrix"]), bounds),
+        np.split(examples["weight"], bounds),
+    )
+    inputs = np.concatenate(list(map(calibration_inputs, scores, weights)))
+    coefficients = fit_logistic(inputs, examples["label"], examples["weight"])
+    coefficients[0] = max(coefficients[0], 0.01)  # however few the examples, the order must stand
+    return coefficients
