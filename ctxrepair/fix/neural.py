@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ctxrepair.errors import CtxError
+from ctxrepair.errors import CtxError, ModelUnavailable
 from ctxrepair.feedback import notice
 from ctxrepair.fix import prompts
 from ctxrepair.fix.member import Bug, Lines, Member, Proposal, Ranking
@@ -31,7 +31,10 @@ def load_member(name: str, settings: Settings) -> Member:
     spec = load_catalog().find(name)
     if spec.is_encoder:
         raise CtxError(f"{name} is an encoder for `impact` and cannot fix; see `git ctx models`")
-    models = {window: load(spec, spec.checkpoint_for(window), settings.device) for window in spec.windows}
+    try:
+        models = {window: load(spec, spec.checkpoint_for(window), settings.device) for window in spec.windows}
+    except ModelUnavailable as problem:
+        raise ModelUnavailable(f"cannot use {name}: {problem}") from problem
     return (Reader if spec.format == "causal" else Rewriter)(name, spec, models)
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ctxrepair.fix.member import Lines
 from ctxrepair.fix.windows import Excerpt, trimmed
 from ctxrepair.models.tokenizer import Tokenizer
-from ctxrepair.syntax.tokens import TOKEN, is_literal, is_name
+from ctxrepair.syntax.tokens import TOKEN, is_name
 
 BUG_START, BUG_END = "<CHANGES>", "<CHANGEE>"
 SENTINEL, SENTINEL_PREFIX = "<extra_id_0>", "<extra_id_"
@@ -87,7 +87,7 @@ def _likely_faults(line: str) -> Iterator[tuple[int, int]]:
         if token[0] in ("=", "return") and value.start() < end:
             yield value.start(), end
             break
-    yield from (each.span() for each in reversed(tokens) if is_name(each[0]) or is_literal(each[0]))
+    yield from (each.span() for each in reversed(tokens) if is_name(each[0]))
 
 
 def _between_markers(tokenizer: Tokenizer, lines: Lines) -> list[int]:

@@ -71,6 +71,7 @@ class Trials:
         self._deadline = time.monotonic() + limits.total
         self._jobs = limits.jobs or min(os.cpu_count() or 1, MOST_JOBS)
         self._idle: deque[Copy] = deque()
+        self._seen: dict[str, bool] = {}  # path -> whether the command reads its copy
         self._each = limits.each or limits.total * BASELINE_SHARE
         self.baseline = self._run(None)
         if self.baseline.passed:
@@ -125,7 +126,7 @@ class Trials:
 
     def _checked(self, candidates: Iterable[Candidate]) -> Iterator[tuple[int, Candidate]]:
         """Those in files that the command reads. In any other, no fix could be told from the bug."""
-        seen: dict[str, bool] = {}
+        seen = self._seen
         for position, (path, content) in enumerate(candidates):
             if path not in seen:
                 seen[path] = self._sees(path)

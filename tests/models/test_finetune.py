@@ -42,7 +42,7 @@ def test_a_trained_t5_repairs_unseen_bugs_from_a_clue_on_either_side(repo, ctx, 
     # Each window has one first choice, so a guess would be among the best two only once in four times.
     for name in NAMES[:4]:
         for clue_above in (True, False):
-            repo.write({"unseen.py": "\n".join([*function(name, clue_above, [6, 6, 6]), ""])})
+            repo.commit({"unseen.py": "\n".join([*function(name, clue_above, [6, 6, 6]), ""])})
             results = ctx("fix", "unseen.py:4", "--models", model, "--top", 2, "--json").json["results"]
             assert f"    {name} = y\n" in [result["replacement"] for result in results]
 
