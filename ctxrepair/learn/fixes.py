@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ctxrepair.fix.edits.dialects import dialect_of
-from ctxrepair.fix.edits.lexer import lex, without_breaks
+from ctxrepair.fix.edits.lexer import is_string, lex, without_breaks
 from ctxrepair.fix.member import Bug, Lines, split_lines
 from ctxrepair.repo.blobs import Hunk, hunks, read_blobs
 from ctxrepair.repo.git import Repository
@@ -44,6 +44,16 @@ class Fix:
     @property
     def one_line(self) -> bool:
         return len(self.old) == len(self.new) == 1
+
+    @property
+    def string_only(self) -> bool:
+        """Whether it changes nothing but the text of strings."""
+        dialect = dialect_of(self.language)
+        old, new = (
+            ['""' if is_string(token) else token for token in without_breaks(lex(dialect, side))]
+            for side in (self.old, self.new)
+        )
+        return old == new
 
     def bug(self, repo: Repository) -> Bug:
         lines = split_lines(decode(read_blobs(repo, [self.blob])[self.blob] or b"").text)

@@ -7,6 +7,7 @@ from functools import cache
 from ctxrepair.fix.edits.dialects import Dialect
 
 Tokens = tuple[str, ...]
+Edit = tuple[int, int, Tokens]  # a span of tokens, and what it becomes
 
 BREAK = "\n"
 OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
@@ -78,7 +79,7 @@ def nesting(tokens: Iterable[str]) -> tuple[int, int]:
     return closed, opened
 
 
-def difference(old: Tokens, new: Tokens) -> tuple[int, int, Tokens]:
+def difference(old: Tokens, new: Tokens) -> Edit:
     """The shortest span of `old` that must be replaced to give `new`, and its replacement."""
     start, end, new_end = 0, len(old), len(new)
     while start < end and start < new_end and old[start] == new[start]:

@@ -1,0 +1,54 @@
+from dataclasses import astuple
+from pathlib import Path
+
+import click
+
+from ctxrepair.cli.common import format_option, print_json
+from ctxrepair.cli.evaluation import clones_folder, print_table, task_options
+from ctxrepair.cli.fix import models_option
+from ctxrepair.learn import eval_fix
+
+
+@click.command()
+@task_options
+@models_option
+@click.option(
+    "--kind", "kinds", type=click.Choice(eval_fix.KINDS), multiple=True, help="Score only this kind of case."
+)
+@click.option("--sample", type=click.IntRange(min=1), metavar="N", help="Score a fixed random sample.")
+@click.option(
+    "--commits",
+    type=click.IntRange(min=1),
+    default=100,
+    metavar="N",
+    help="How many to replay.  [default: 100]",
+)
+@format_option()
+def command(
+    tasks: Path | None,
+    repos: Path | None,
+    only: tuple[str, ...],
+    models: list[str],
+    kinds: tuple[str, ...],
+    sample: int | None,
+    commits: int,
+    output_format: str,
+) -> None:
+    """Measure `fix` on a task file or on this repository.
+
+    Each case is a past fix of one hunk. A suggestion is right when it equals the commit's text, whitespace
+    aside. TASKS has the columns repo, commit, parent, path, old_start, old_count, new_start and new_count.
+    """
+    cases = eval_fix.read_cases(tasks, clones_folder(repos), only) if tasks else eval_fix.own_cases(commits)
+    outcomes = eval_fix.evaluate(eval_fix.choose(cases, kinds, sample), models)
+    scores, bands = eval_fix.scores(outcomes), eval_fix.calibration(outcomes)
+    if output_format == "json":
+        figures = {name: vars(each) for name, each in scores.items()}
+        print_json({"version": 1, "scores": figures, "calibration": list(map(vars, bands))})
+        return
+    print_table(
+        ("", "cases", "top 1", "top 5", "top 20"), ((name, *astuple(each)) for name, each in scores.items())
+    )
+    if bands:
+        click.echo()
+        print_table(("chance", "suggestions", "mean chance %", "right %"), map(astuple, bands))

@@ -1,0 +1,99 @@
+"""The `edits` member of the ensemble."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+import numpy as np
+
+from ctxrepair.feedback import notice
+from ctxrepair.fix.edits.candidates import gather_candidates
+from ctxrepair.fix.edits.checks import Inspector
+from ctxrepair.fix.edits.clues import Clues
+from ctxrepair.fix.edits.lexer import Tokens, lex
+from ctxrepair.fix.edits.model import EditsModel
+from ctxrepair.fix.edits.ranking import chances, shortlist
+from ctxrepair.fix.edits.render import render
+from ctxrepair.fix.edits.site import Site
+from ctxrepair.fix.edits.survey import Surveyor
+from ctxrepair.fix.member import Bug, Lines, Proposal, Ranking
+from ctxrepair.fix.validity import SyntaxCheck
+from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.syntax.outline import Outline
+
+NAME = "edits"
+
+# The number of candidates grows with the square of these. Longer ranges are taken a line at a time.
+MOST_LINES = 6
+MOST_TOKENS = 200
+MOST_SEARCHED_LINES = 60
+
+
+@dataclass
+class Engine:
+    """The score of each of its proposals is a calibrated chance."""
+
+    model: EditsModel
+    surveyor: Surveyor
+    snapshot: Snapshot
+    depth: int  # how many proposals to make
+    name: str = NAME
+    _outlines: dict[tuple[str, Lines], Outline] = field(default_factory=dict)
+
+    def propose(self, bug: Bug) -> list[Ranking]:
+        parts = self._parts(bug)
+        proposals = [
+            Proposal(
+                bug.text[: part.line - bug.line] + lines + bug.text[part.end_line - bug.line + 1 :],
+                chance / len(parts),
+            )
+            for part in parts
+            for lines, chance in islice(self._sound_candidates(part), self.depth)
+        ]
+        return [Ranking(self.name, sorted(proposals, key=lambda each: -each.score)[: self.depth])]
+
+    def judge(self, bug: Bug, replacements: Sequence[Lines]) -> dict[str, list[float]]:
+        return {}
+
+    def _parts(self, bug: Bug) -> list[Bug]:
+        if bug.insert:
+            return [replace(bug, line=bug.end_line)]
+        site = self._site(bug)
+        if len(bug.text) == 1 or (len(bug.text) <= MOST_LINES and len(site.tokens) <= MOST_TOKENS):
+            return [bug]
+        lines = [
+            number for number, text in enumerate(bug.text, bug.line) if len(lex(site.dialect, [text])) > 2
+        ]
+        if len(lines) > MOST_SEARCHED_LINES:
+            notice(
+                f"{NAME} searches only the first {MOST_SEARCHED_LINES} lines of code; give a shorter range"
+            )
+        return [replace(bug, line=line, end_line=line) for line in lines[:MOST_SEARCHED_LINES]]
+
+    def _site(self, bug: Bug) -> Site:
+        site = Site(bug, self._outlines.get((bug.path, bug.lines)))
+        self._outlines = {(bug.path, bug.lines): site.outline}
+        return site
+
+    def _sound_candidates(self, bug: Bug) -> Iterator[tuple[Lines, float]]:
+        site = self._site(bug)
+        if len(site.tokens) > MOST_TOKENS:
+            notice(f"line {bug.line} has over {MOST_TOKENS} tokens, too many for {NAME}; break it up first")
+            return
+        clues = Clues(site, self.surveyor.survey(self.snapshot, site))
+        inspector, syntax = Inspector(clues), SyntaxCheck(bug, site.outline.parsed)
+        for candidate, chance in self._ranked(clues):
+            if not inspector.finds_fault(candidate) and syntax.passes(lines := render(site, candidate)):
+                yield lines, chance
+
+    def _ranked(self, clues: Clues) -> Iterator[tuple[Tokens, float]]:
+        experience = self.model.experience_of(clues.site.bug.language)
+        pool = gather_candidates(clues, experience.rules)
+        if len(pool.numbers) == 1:
+            return
+        best = shortlist(clues, pool, experience, self.model.sieve)
+        scores = self.model.ranker.score(best.features)
+        likely = chances(scores, self.model.calibration)
+        yield from ((best.candidates[at], float(likely[at])) for at in np.argsort(-scores, kind="stable"))
+        # Past the shortlist only the order means anything.
+        yield from ((each, float(likely.min()) / (1 + rank / 50)) for rank, each in enumerate(best.rest, 1))

@@ -1,0 +1,76 @@
+"""From a bug's clues to its candidates in order: a sieve over all of them, and a closer look at the best."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ctxrepair.fix.edits.candidates import add_pairs
+from ctxrepair.fix.edits.checks import Inspector
+from ctxrepair.fix.edits.clues import Clues
+from ctxrepair.fix.edits.features import Evidence, Features
+from ctxrepair.fix.edits.lexer import Tokens
+from ctxrepair.fix.edits.model import Experience
+from ctxrepair.fix.edits.pool import Family, Pool
+from ctxrepair.forest import Forest, sigmoid
+
+SHORTLIST = 64
+PAIRED = 10  # this many of the best edits are also tried two at a time
+PAIRS_KEPT = 8
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    candidates: list[Tokens]
+    features: Features
+    rest: list[Tokens]  # in the sieve's order
+
+
+def pool_features(evidence: Evidence, pool: Pool, first: int = 1) -> Features:
+    """The features of the pool's candidates, from a number on."""
+    strengths, votes = (part[first:] for part in pool.tally())
+    return evidence.of(list(pool.numbers)[first:]) | {
+        **{f"by_{family.name.lower()}": strengths[:, family] for family in Family},
+        "votes": votes,
+        "families": (strengths > 0).sum(axis=1),
+    }
+
+
+def shortlist(clues: Clues, pool: Pool, experience: Experience, sieve: Forest) -> Shortlist:
+    """The pool must hold more than the original."""
+    evidence = Evidence(clues, experience)
+    singles, features = list(pool.numbers)[1:], pool_features(evidence, pool)
+    scores = sieve.score(features)
+    order = np.argsort(-scores, kind="stable")
+    kept, rest = order[:SHORTLIST], [singles[at] for at in order[SHORTLIST:]]
+    candidates, features = [singles[at] for at in kept], _rows(features, kept)
+
+    add_pairs(pool, candidates[:PAIRED], shares(scores)[order[:PAIRED]].tolist())
+    if pairs := list(pool.numbers)[len(singles) + 1 :]:
+        more = pool_features(evidence, pool, len(singles) + 1)
+        order = np.argsort(-more["by_pair"], kind="stable")
+        candidates += [pairs[at] for at in order[:PAIRS_KEPT]]
+        rest[100:100] = [pairs[at] for at in order[PAIRS_KEPT:]]
+        features = {
+            name: np.append(values, more[name][order[:PAIRS_KEPT]]) for name, values in features.items()
+        }
+    return Shortlist(candidates, features | Inspector(clues).of(candidates), rest)
+
+
+def shares(scores: np.ndarray) -> np.ndarray:
+    powers = np.exp(scores - scores.max())
+    return np.asarray(powers / powers.sum())
+
+
+def calibration_inputs(scores: np.ndarray) -> np.ndarray:
+    """A score says how good a candidate looks, and its share how much better than its rivals."""
+    return np.column_stack([scores, np.log(shares(scores) + 1e-12)])
+
+
+def chances(scores: np.ndarray, calibration: np.ndarray) -> np.ndarray:
+    """How likely each candidate is to be the very fix that a person would commit."""
+    found = sigmoid(calibration_inputs(scores) @ calibration[:-1] + calibration[-1])
+    return np.asarray(found / max(found.sum(), 1))
+
+
+def _rows(features: Features, rows: np.ndarray) -> Features:
+    return {name: values[rows] for name, values in features.items()}

@@ -1,0 +1,130 @@
+"""The same bug elsewhere: the methods that `impact` ties to a fixed one, searched for its faulty code."""
+
+from collections.abc import Iterator
+
+from ctxrepair.errors import CtxError
+from ctxrepair.fix.edits.lexer import Tokens, difference, is_break, lex, nesting, unindented
+from ctxrepair.fix.edits.render import render
+from ctxrepair.fix.edits.site import Site
+from ctxrepair.fix.patch import Patch, SourceFile
+from ctxrepair.fix.places import Finder
+from ctxrepair.fix.report import Twin
+from ctxrepair.fix.validity import SyntaxCheck
+from ctxrepair.impact.query import Query, find_impact
+from ctxrepair.index.index import MethodInfo
+from ctxrepair.index.project import Project
+from ctxrepair.syntax.languages import language_of
+
+METHODS_SEARCHED = 60
+MOST_TWINS = 10
+MOST_RENAMES = 2  # of variables; with more, the two lines have only their shape in common
+CONTEXT = 3  # tokens on each side of an edit, which make a part of a line the same code
+
+
+def find_twins(project: Project, patch: Patch, rev: str | None = None) -> tuple[Twin, ...]:
+    """To be called while the file still holds the bug."""
+    site = Site(patch.file.bug(patch.line, patch.end_line))
+    if not site.method or not site.tokens:
+        return ()
+    related = find_impact(
+        project, Query([f"{_absolute(project, patch)}:{patch.line}"], rev, top=METHODS_SEARCHED)
+    )
+    finder = Finder(project, project.snapshot(rev), on_disk=rev is None)
+    fixed = lex(site.dialect, patch.replacement)
+    taken = {(patch.file.path, line) for line in range(patch.line, patch.end_line + 1)}
+    twins = []
+    for method in (*related.targets, *(result.method for result in related.results)):
+        if language_of(method.path) is not site.language:
+            continue
+        try:
+            file = patch.file if method.path == patch.file.path else finder.file(method.path)
+        except CtxError:
+            continue
+        for twin in _twins_in(file, method, site, fixed):
+            lines = {(file.path, line) for line in range(twin.line, twin.end_line + 1)}
+            if taken.isdisjoint(lines):
+                taken |= lines
+                twins.append(Twin(twin, method.symbol))
+    return tuple(twins[:MOST_TWINS])
+
+
+def _absolute(project: Project, patch: Patch) -> str:
+    return str(project.repo.root / patch.file.path) if project.repo.root else patch.file.path
+
+
+def _twins_in(file: SourceFile, method: MethodInfo, site: Site, fixed: Tokens) -> Iterator[Patch]:
+    size = len(site.bug.text)
+    for line in range(method.line, method.end_line - size + 2):
+        tokens = lex(site.dialect, file.lines[line - 1 : line - 1 + size])
+        edited = _renamed(site, fixed, tokens)
+        if edited is None and (edited := _same_piece(site, fixed, tokens)) is None:
+            continue
+        there = Site(file.bug(line, line + size - 1))
+        replacement = render(there, edited)
+        if _suits(there, edited) and SyntaxCheck(there.bug, there.outline.parsed).passes(replacement):
+            yield from [Patch(file, line, line + size - 1, replacement)] if file.can_hold(replacement) else []
+
+
+def _renamed(site: Site, fixed: Tokens, tokens: Tokens) -> Tokens | None:
+    """The fix for lines that are the faulty ones with other variables."""
+    faulty = site.tokens
+    if len(tokens) != len(faulty):
+        return None
+    pairs = {pair for pair in zip(unindented(faulty), unindented(tokens), strict=True)}  # noqa: C416
+    renames = {old: new for old, new in pairs if old != new}
+    one_to_one = len(pairs) == len({old for old, _ in pairs}) == len({new for _, new in pairs})
+    only_variables = all(old in site.variables and site.is_name(new) for old, new in renames.items())
+    anchored = any(old == new and site.is_name(old) and old != site.dialect.this for old, new in pairs)
+    if not (one_to_one and only_variables and anchored) or len(renames) > MOST_RENAMES:
+        return None
+    return tuple(
+        tokens[0] + token[len(faulty[0]) :] if is_break(token) else renames.get(token, token)
+        for token in fixed
+    )
+
+
+def _same_piece(site: Site, fixed: Tokens, tokens: Tokens) -> Tokens | None:
+    """The fix for a line that holds the faulty expression among other code."""
+    start, end, new = difference(site.tokens, fixed)
+    around = (span for span in site.expressions if span[0] <= start and end <= span[1])
+    first, last = min(
+        (span for span in around if span[1] - span[0] >= end - start + CONTEXT),
+        key=lambda span: span[1] - span[0],
+        default=(0, 0),
+    )
+    piece = site.tokens[first:last]
+    if sum(map(site.is_name, piece)) < 2 or any(map(is_break, new)) or nesting(piece) != (0, 0):
+        return None
+    mended = site.tokens[first:start] + new + site.tokens[end:last]
+    for at in range(1, len(tokens)):
+        if tokens[at : at + len(piece)] == piece and tokens[at - 1] != ".":
+            already = any(
+                tokens[max(at - shift, 0) :][: len(mended)] == mended for shift in range(len(new) + 1)
+            )
+            return (
+                None
+                if already and len(mended) > len(piece)
+                else tokens[:at] + mended + tokens[at + len(piece) :]
+            )
+    return None
+
+
+def _suits(there: Site, edited: Tokens) -> bool:
+    """The fix must be made of names that this file knows, and must not have been made here already."""
+    start, end, new = difference(there.tokens, edited)
+    if start == end and any(map(is_break, new)):
+        added, around = (
+            unindented(new),
+            unindented(
+                there.method_above[-len(new) - 1 :] + there.tokens + there.method_below[: len(new) + 1]
+            ),
+        )
+        if any(around[at : at + len(added)] == added for at in range(len(around))):
+            return False
+    locals_ = {each.name for method in there.outline.methods for each in method.variables}
+    known = {*there.tokens, *there.variables, *there.fields} | ({*there.above, *there.below} - locals_)
+    triples = zip(edited, edited[1:], (*edited[2:], ""), strict=False)
+    return all(
+        token in known or before == "." or after in ("(", ".", "=") or not there.is_name(token)
+        for before, token, after in triples
+    )

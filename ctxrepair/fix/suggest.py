@@ -1,0 +1,129 @@
+"""One `fix` query, from a place to its report. Nothing here prints or writes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ctxrepair.errors import CtxError
+from ctxrepair.feedback import notice, progress
+from ctxrepair.fix.edits.engine import Engine
+from ctxrepair.fix.edits.model import load_edits_model
+from ctxrepair.fix.edits.survey import Surveyor
+from ctxrepair.fix.ensemble import JUDGED, Candidate, Ensemble, open_ensemble
+from ctxrepair.fix.patch import Patch
+from ctxrepair.fix.places import Finder, Place
+from ctxrepair.fix.report import FixReport, Suggestion, TestRuns
+from ctxrepair.fix.trials import Limits, Trials, open_trials
+from ctxrepair.index.project import Project
+from ctxrepair.syntax.source import Unreadable
+
+MOST_CANDIDATES = 2000  # for `--top 0`, and for a test run
+TRIED_AFTER_A_PASS = 25  # a second fix that passes is worth a short search only
+PLACES_FOR_NEURAL_MODELS = 3  # they take seconds for each
+
+
+@dataclass(frozen=True)
+class Query:
+    place: str | None = None  # `PATH:LINE[-END]` or a method; with `test`, it may be left out
+    insert: bool = False
+    rev: str | None = None
+    models: Sequence[str] = ()  # none: those of the settings, or the default ensemble
+    top: int = 5  # 0 for all
+    test: str | None = None  # a shell command that fails because of the bug
+    limits: Limits = Limits()  # noqa: RUF009
+
+
+def suggest(project: Project, query: Query) -> FixReport:
+    if query.place is None and query.test is None:
+        raise CtxError("name the faulty place, as in src/Foo.java:42 or Foo#bar, or give --test CMD")
+    if query.test is not None and query.rev is not None:
+        raise CtxError(
+            "--test runs on the working tree and cannot go with --rev; check the revision out first"
+        )
+    if query.top < 0:
+        raise CtxError("the number of results must be 0 or more")
+    finder = Finder(project, project.snapshot(query.rev), on_disk=query.rev is None)
+    try:
+        return _answer(finder, query)
+    except Unreadable as problem:
+        raise CtxError(f"the file {problem}; name another") from None
+
+
+def _answer(finder: Finder, query: Query) -> FixReport:
+    named = finder.named_lines(query.place) if query.place else None
+    places = [named] if named else finder.in_methods(query.place) if query.place is not None else []
+    depth = max(query.top, JUDGED) if query.top and query.test is None else MOST_CANDIDATES
+    settings = finder.project.settings
+
+    def built_in() -> Engine:
+        model = load_edits_model(settings.edits_model)
+        return Engine(model, Surveyor(finder.project.repo), finder.snapshot, depth)
+
+    ensemble, runs = open_ensemble(query.models, settings, built_in), None
+    if query.test is None:
+        results = _suggestions(ensemble, places, query.insert)[: query.top or None]
+    else:
+        with open_trials(finder.project.repo, query.test, query.limits) as trials:
+            places = places or finder.from_failure(trials.baseline.output)
+            results, runs = _survivors(trials, _suggestions(ensemble, places, query.insert), query)
+    first = results[0].patch if results else places[0]
+    return FixReport(first.file.path, first.line, first.end_line, ensemble.uses, tuple(results), runs)
+
+
+def _suggestions(ensemble: Ensemble, places: list[Place], insert: bool) -> list[Suggestion]:
+    def ask(members: Ensemble, place: Place) -> list[Candidate]:
+        return members.candidates(place.file.bug(place.line, place.end_line, insert))
+
+    # In a search, the quick built-in member finds the lines that deserve the slow ones.
+    quick = replace(ensemble, members=[each for each in ensemble.members if isinstance(each, Engine)])
+    found: dict[Place, list[Candidate]] = {place: [] for place in places}
+    if len(places) > PLACES_FOR_NEURAL_MODELS and quick.members:
+        found = {place: ask(quick, place) for place in progress(places, "Searching lines", len(places))}
+        promise = {place: place.weight * sum(each.chance for each in found[place][:1]) for place in places}
+        places = sorted(places, key=lambda place: -promise[place])[:PLACES_FOR_NEURAL_MODELS]
+        places = places if len(ensemble.members) > 1 else []
+    found |= {place: ask(ensemble, place) for place in progress(places, "Asking the models", len(places))}
+    if not quick.members and not any(found.values()):
+        notice("these models proposed nothing, and some only judge; add edits to --models")
+
+    suggestions = [
+        Suggestion(Patch(*place[:3], each.replacement), each.chance * place.weight, each.votes, each.judges)
+        for place, candidates in found.items()
+        for each in candidates
+        if place.file.can_hold(each.replacement)
+    ]
+    suggestions.sort(key=lambda suggestion: -suggestion.chance)
+    if len(found) == 1:
+        return suggestions
+    # A line added after one place may be the same as a line added before the next.
+    distinct: dict[tuple[str, int], Suggestion] = {}
+    for each in suggestions[:MOST_CANDIDATES]:
+        distinct.setdefault((each.patch.file.path, hash(each.patch.content)), each)
+    return list(distinct.values())
+
+
+@dataclass(frozen=True)
+class _PatchedFiles:
+    """Made one at a time, though their number is known."""
+
+    suggestions: list[Suggestion]
+
+    def __len__(self) -> int:
+        return len(self.suggestions)
+
+    def __iter__(self) -> Iterator[tuple[str, bytes]]:
+        return ((each.patch.file.path, each.patch.content) for each in self.suggestions)
+
+
+def _survivors(
+    trials: Trials, suggestions: list[Suggestion], query: Query
+) -> tuple[list[Suggestion], TestRuns]:
+    outcomes = [trials.search(_PatchedFiles(suggestions), wanted=min(query.top, 1))]
+    passed = [suggestions[position] for position in outcomes[0].survivors]
+    if passed and query.top > 1:
+        later = suggestions[outcomes[0].survivors[0] + 1 :][: max(TRIED_AFTER_A_PASS, query.top)]
+        # Those in other files would be probed anew, and might be refused for all that has been found.
+        later = [each for each in later if each.patch.file is passed[0].patch.file]
+        outcomes.append(trials.search(_PatchedFiles(later), wanted=query.top - 1))
+        passed += [later[position] for position in outcomes[1].survivors]
+    tried, hung = sum(each.tried for each in outcomes), sum(each.hung for each in outcomes)
+    return passed, TestRuns(query.test or "", tried, hung, any(each.out_of_time for each in outcomes))
