@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from ctxrepair.cli.common import encoder_option, format_option, no_history_option, print_json
-from ctxrepair.cli.evaluation import clones_folder, print_table, task_options
+from ctxrepair.cli.evaluation import clones_folder, commits_option, print_table, task_options
 from ctxrepair.cli.impact import ranker_option
 from ctxrepair.impact.propagation import HOPS
 from ctxrepair.impact.ranking import Approach
@@ -16,13 +16,7 @@ from ctxrepair.learn.eval_impact import MAIN, MEASURES, SETTINGS, summarise
 
 @click.command()
 @task_options
-@click.option(
-    "--commits",
-    type=click.IntRange(min=1),
-    default=100,
-    metavar="N",
-    help="How many to replay.  [default: 100]",
-)
+@commits_option(100)
 @ranker_option
 @encoder_option
 @no_history_option
@@ -55,7 +49,11 @@ def command(
     Each method of a past commit is the target in turn, and the commit's other methods are the answers.
     TASKS has the columns repo, parent_commit, file_path and method_name.
     """
-    suites = read_suites(tasks, clones_folder(repos), only) if tasks else [own_suite(open_project(), commits)]
+    suites = (
+        read_suites(tasks, clones_folder(repos), only)
+        if tasks
+        else [own_suite(open_project(replaying=True), commits)]
+    )
     theirs = eval_impact.read_ranks(compare) if compare else None
     outcomes = eval_impact.evaluate(suites, Approach(ranker, encoder, not no_history, hops), ablate)
 

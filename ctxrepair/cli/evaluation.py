@@ -1,6 +1,6 @@
 """What the `eval` commands share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import click
@@ -20,6 +20,11 @@ def task_options(command: Command) -> Command:
     )
     only = click.option("--project", "only", metavar="NAME", multiple=True, help="Score only this project.")
     return tasks(repos(only(command)))
+
+
+def commits_option(default: int) -> Callable[[Command], Command]:
+    help_text = f"How many to replay when there is no TASKS.  [default: {default}]"
+    return click.option("--commits", type=click.IntRange(min=1), default=default, metavar="N", help=help_text)
 
 
 def clones_folder(repos: Path | None) -> Path:

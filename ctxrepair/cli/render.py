@@ -1,11 +1,14 @@
 """Reports of `impact` and `check`, for people and for editors."""
 
+import re
+import shlex
 from collections.abc import Iterator
 
 import click
 
 from ctxrepair.cli.common import print_json, styled
 from ctxrepair.feedback import plural, printable
+from ctxrepair.impact.dismissals import name_of
 from ctxrepair.impact.report import Report, Result
 from ctxrepair.index.index import MethodInfo
 from ctxrepair.repo.git import Repository
@@ -78,7 +81,11 @@ def _warning_list(report: Report, repo: Repository) -> Iterator[str]:
         for sign, colour, text in zip("-+", ("red", "green"), result.same_edit or (), strict=False):
             yield from (f"    {styled(f'{sign} {line}', fg=colour)}" for line in text.split("\n") if text)
     yield ""
-    yield styled("To silence a pair for good: git ctx dismiss CHANGED WARNED", dim=True)
+    pair = " ".join(
+        shlex.quote(name_of(each)) for each in (report.results[0].target, report.results[0].method)
+    )
+    yield styled("To silence a pair for good:", dim=True)
+    yield styled(f"  git ctx dismiss {pair}", dim=True)
 
 
 def _chance(score: float) -> str:
@@ -103,15 +110,13 @@ def _quickfix(report: Report, repo: Repository) -> Iterator[str]:
 def _mermaid(report: Report) -> Iterator[str]:
     def quoted(text: str) -> str:
         """Whatever Mermaid could take for markup becomes a numbered entity."""
-        return (
-            '"' + "".join(c if c.isalnum() or c in " .,_-" else f"#{ord(c)};" for c in printable(text)) + '"'
-        )
+        safe = re.sub(r"[^\w .,-]", lambda found: f"#{ord(found[0])};", printable(text))
+        return f'"{safe}"'
 
-    nodes = {target: f"t{number}" for number, target in enumerate(report.targets, 1)}
-    pulling = {result.target for result in report.results}
+    shown = dict.fromkeys(result.target for result in report.results) or report.targets
+    nodes = {target: f"t{number}" for number, target in enumerate(shown, 1)}
     yield "graph LR"
-    yield from (
-        f"  {node}[[{quoted(each.short)}]]" for each, node in nodes.items() if each in pulling or not pulling
-    )
+    yield from (f"  {node}[[{quoted(target.short)}]]" for target, node in nodes.items())
     for rank, result in enumerate(report.results, 1):
-        yield f"  {nodes[result.target]} -->|{quoted(result.reasons[0])}| r{rank}[{quoted(result.method.short)}]"
+        link, node = quoted(result.reasons[0]), f"r{rank}[{quoted(result.method.short)}]"
+        yield f"  {nodes[result.target]} -->|{link}| {node}"

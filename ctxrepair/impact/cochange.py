@@ -80,6 +80,13 @@ class Past:
             self.history, modified_in, method[~added], commit[~added], of_methods, of_files, of_target
         )
 
+    def modified_in(self, commits: list[str], methods: list[int]) -> set[int]:
+        """Which of some methods any of some commits modified."""
+        ages = np.flatnonzero(np.isin(self.history["commit.id"], np.array(commits, "S")))
+        wanted = np.isin(self.change_commit, ages) & np.isin(self.change_file, self.index.file[methods])
+        method, _, added = self._edits(np.flatnonzero(wanted))
+        return set(methods).intersection(method[~added].tolist())
+
     def _edits(self, changes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The method, the commit, and whether the method was added, for each edit in some changes."""
         rows = [

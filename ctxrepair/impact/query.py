@@ -89,7 +89,7 @@ def _find_targets(project: Project, query: Query) -> tuple[Index, list[int]]:
 def _merged_scores(
     index: Index, ranker: Ranker, targets: list[int], scope: str
 ) -> tuple[np.ndarray, np.ndarray, dict[int, Evidence | None]]:
-    """Each method's best score, and the target that gave it. What may not be a result scores minus infinity."""
+    """Each method's best score and the target that gave it; minus infinity if it may not be a result."""
     if len(targets) > MOST_TARGETS:
         notice(f"ranking for the {MOST_TARGETS} longest of {len(targets):,} targets")
     best, pulled_by = np.full(len(index), -np.inf), np.zeros(len(index), np.intp)

@@ -11,6 +11,7 @@ import numpy as np
 from ctxrepair.feedback import notice
 from ctxrepair.forest import Forest, load_model, sigmoid
 from ctxrepair.impact.cochange import WITHOUT_HISTORY
+from ctxrepair.impact.embeddings import choose_encoder, propagated_embeddings
 from ctxrepair.impact.evidence import CANDIDATES_ELSEWHERE, Evidence, Gatherer, Similarity
 from ctxrepair.impact.propagation import HOPS, propagated_words
 from ctxrepair.index.cache import Arrays
@@ -123,12 +124,8 @@ def open_ranker(project: Project, index: Index, approach: Approach) -> Ranker:
 
 
 def _neural_similarity(project: Project, index: Index, approach: Approach) -> Similarity | None:
-    name = approach.encoder or project.settings.encoder
+    name = choose_encoder(approach.encoder or project.settings.encoder, project.settings)
     if name == "lexical":
-        return None
-    from ctxrepair.impact.embeddings import choose_encoder, propagated_embeddings
-
-    if (name := choose_encoder(name, project.settings)) == "lexical":
         return None
     vectors = propagated_embeddings(project, index, name, propagate=approach.hops > 0)
     return lambda target: np.asarray(vectors @ vectors[target], float)

@@ -32,9 +32,11 @@ FEATURES = {
     ),
     "recency": ("age", "days", "churn", "churn_weight"),
 }
+# These hold for many methods at once, so they say little about why this one came out on top.
+CIRCUMSTANCES = ("vocabulary", "neighbours", "file history", "recency")
 PLACE = "place"  # a reason of last resort, which is never the strongest
 LOOK_ALIKE = 0.25  # the least share of token runs in common
-UNCOMMON = 0.02  # the share of methods that may use a name worth mentioning
+UNCOMMON = 0.005  # the share of methods that may use a name worth mentioning
 ABBREVIATED = 7  # characters of a commit id
 
 
@@ -44,10 +46,16 @@ class Reason(NamedTuple):
 
 
 class Explainer:
-    """The reasons for one target."""
+    """The reasons for one target. `shifts` says how far methods have moved since they were indexed."""
 
-    def __init__(self, excerpts: Excerpts, target: int, cochange: CoChange | None) -> None:
-        self.excerpts, self.target, self.cochange = excerpts, target, cochange
+    def __init__(
+        self,
+        excerpts: Excerpts,
+        target: int,
+        cochange: CoChange | None,
+        shifts: dict[int, int | None] | None = None,
+    ) -> None:
+        self.excerpts, self.target, self.cochange, self.shifts = excerpts, target, cochange, shifts or {}
         self.index: Index = excerpts.index
         self.callers, self.callees = set(self.index.callers(target)), set(self.index.callees(target))
         self.bases, self.overrides = self.index.overridden(target), set(self.index.overrides(target))
@@ -92,13 +100,16 @@ class Explainer:
             yield Reason("co-change", text)
 
     def _calls(self, method: int) -> Iterator[Reason]:
-        index = self.index
         if method in self.callers:
-            yield Reason("calls", f"calls it at line {index.call_line(method, self.target)}")
-        elif lines := [line for base in self.bases if (line := index.call_line(method, base))]:
-            yield Reason("calls", f"calls the method that it overrides, at line {lines[0]}")
+            yield Reason("calls", f"calls it{self._at(method, self.target)}")
+        elif bases := [base for base in self.bases if self.index.call_line(method, base)]:
+            yield Reason("calls", f"calls the method that it overrides{self._at(method, bases[0])}")
         if method in self.callees:
-            yield Reason("calls", f"called by it at line {index.call_line(self.target, method)}")
+            yield Reason("calls", f"called by it{self._at(self.target, method)}")
+
+    def _at(self, caller: int, callee: int) -> str:
+        line, shift = self.index.call_line(caller, callee), self.shifts.get(caller, 0)
+        return f" at line {line + shift}" if line and shift is not None else ""
 
     def _kinship(self, method: int) -> Iterator[Reason]:
         index = self.index
@@ -215,7 +226,7 @@ class Explainer:
 
 
 def by_strength(model: ImpactModel, evidence: Evidence, method: int, reasons: list[Reason]) -> list[Reason]:
-    """Ordered by how far the model's score falls without each."""
+    """Direct links before circumstances, and each by how far the model's score falls without it."""
     row = np.flatnonzero(evidence.candidates == method)
     weighed = [reason for reason in reasons if reason.kind in FEATURES]
     if not len(row) or len(weighed) < 2:
@@ -224,7 +235,8 @@ def by_strength(model: ImpactModel, evidence: Evidence, method: int, reasons: li
     variants = [without(features, FEATURES[reason.kind]) for reason in weighed]
     names = model.forest.names.tolist()
     remaining = model.forest.score_matrix(np.array([[each[name][0] for name in names] for each in variants]))
-    return [weighed[position] for position in np.argsort(remaining, kind="stable")] + reasons[len(weighed) :]
+    order = np.lexsort((remaining, [reason.kind in CIRCUMSTANCES for reason in weighed]))
+    return [weighed[position] for position in order] + reasons[len(weighed) :]
 
 
 def _listed(names: list[str]) -> str:

@@ -30,7 +30,7 @@ class Target:
 
 
 def resolve(project: Project, snapshot: Snapshot, texts: Sequence[str]) -> tuple[Index, list[int]]:
-    """An index that holds the targets, even those in files that are left out of results, and their numbers."""
+    """An index that holds the targets, even those in files left out of results, and their numbers."""
     targets = [_read_target(project, snapshot, text) for text in texts]
     paths = {target.path for target in targets if target.path}
     index = project.index(snapshot, paths)
@@ -176,6 +176,7 @@ def _unknown(index: Index, target: Target) -> str:
     labels = {method: index.label(method) for method in pool}
     close = get_close_matches(name, {label.name for label in labels.values()}, MOST_GUESSES)
     owner = owners[-1] if owners else name
+    classes = get_close_matches(owner, {label.scope for label in labels.values()}, 1, 0.8)
 
     def likeness(method: int) -> float:
         label = labels[method]
@@ -183,7 +184,7 @@ def _unknown(index: Index, target: Target) -> str:
             None, f"{owner}#{name}", f"{label.scope if owners else owner}#{label.name}"
         ).ratio()
 
-    near = [each for each, label in labels.items() if label.name in close or label.scope == owner]
+    near = [each for each, label in labels.items() if label.name in close or label.scope in classes]
     near = sorted(near, key=likeness, reverse=True)[:MOST_GUESSES]
     advice = f"the nearest are:{_listing(index, near)}" if near else "give Class#method, PATH:LINE or PATH"
     return f"there is no method '{target.text}'; {advice}"

@@ -96,6 +96,9 @@ class Cache:
                     return unpack(content)
         return None
 
+    def has_arrays(self, kind: str) -> bool:
+        return bool(self._array_files(kind))
+
     def save_arrays(self, kind: str, key: str, arrays: Arrays) -> None:
         path, chunks = self._array_file(kind, key), _chunks(arrays)
         with self._tolerating_faults():

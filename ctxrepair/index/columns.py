@@ -68,9 +68,8 @@ def file_columns(language: Language, path: str, blob: str, content: bytes | None
     receivers = Receivers(outline, path)
     columns = _method_columns(outline, receivers) | _reference_columns(outline, receivers)
     columns["entry.byte"] = _bytes(f"{path}\0{blob}\0{receivers.modules[0]}\0{problem}\0")
-    header = outline.parsed.code[: outline.methods[0].start if outline.methods else 0]
     counts = {f"file.{name.partition('.')[0]}": np.array([len(rows)], "i4") for name, rows in columns.items()}
-    return columns | counts | {"file.generated": np.array([says_generated(header.decode(errors="replace"))])}
+    return columns | counts | {"file.generated": np.array([says_generated(outline.parsed.code)])}
 
 
 def _method_columns(outline: Outline, receivers: Receivers) -> Arrays:

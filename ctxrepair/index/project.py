@@ -88,6 +88,9 @@ class Project:
         self._latest = Index(snapshot, key, arrays)
         return self._latest
 
+    def has_index(self) -> bool:
+        return self.cache.has_arrays(INDEX_KIND)
+
     def last_index(self) -> Index | None:
         """Whichever was used last, without looking at the files. It has no snapshot to read from."""
         arrays = self.cache.load_arrays(INDEX_KIND)

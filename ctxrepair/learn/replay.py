@@ -13,6 +13,7 @@ from ctxrepair.repo.snapshot import Snapshot
 
 MOST_METHODS = 12  # a commit that modifies more is rarely one change
 MOST_FILES = 12
+COMMITS_PER_READ = 200
 
 _FIX = re.compile(
     r"\b(fix|bug|issue|error|fail|crash|wrong|incorrect|npe|leak|broke|regress)|[A-Z]-\d|#\d", re.I
@@ -49,17 +50,27 @@ def purposeful(project: Project, commits: list[Commit], fixes_only: bool) -> lis
 
 def small_changes(project: Project, commits: list[Commit], fewest_methods: int) -> Iterator[Change]:
     """The commits that modify from `fewest_methods` to `MOST_METHODS` methods of production code."""
-    changes_of = source_changes(project, commits)
-    for commit in commits:
-        files = [change for change in changes_of.get(commit.id, []) if project.shows(change.path)]
+    for commit, files in with_shown_files(project, commits):
         if 0 < len(files) <= MOST_FILES and all(change.old_path == change.path for change in files):
-            change = Change(commit, edits_between(*_sides(project, files)))
+            change = Change(commit, edits_between(*changed_files(project, files)))
             if fewest_methods <= len(change.modified) <= MOST_METHODS:
                 yield change
 
 
-def _sides(project: Project, files: list[FileChange]) -> tuple[Snapshot, Snapshot]:
-    """Only the changed files, which saves listing two trees."""
-    before = {change.path: change.old_blob for change in files if change.old_blob}
+def with_shown_files(project: Project, commits: list[Commit]) -> Iterator[tuple[Commit, list[FileChange]]]:
+    for start in range(0, len(commits), COMMITS_PER_READ):
+        batch = commits[start : start + COMMITS_PER_READ]
+        changes_of = source_changes(project, batch)
+        for commit in batch:
+            changes = changes_of.get(commit.id, [])
+            yield (
+                commit,
+                [each for each in changes if project.shows(each.path) or project.shows(each.old_path)],
+            )
+
+
+def changed_files(project: Project, files: list[FileChange]) -> tuple[Snapshot, Snapshot]:
+    """Snapshots of only the changed files, which saves listing two trees."""
+    before = {change.old_path: change.old_blob for change in files if change.old_blob}
     after = {change.path: change.blob for change in files if change.blob}
     return Snapshot(project.repo, before, None), Snapshot(project.repo, after, None)

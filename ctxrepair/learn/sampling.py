@@ -12,6 +12,7 @@ from ctxrepair.index.project import Project, open_project
 from ctxrepair.learn.replay import Change, purposeful, small_changes
 from ctxrepair.parallel import map_in_processes
 from ctxrepair.repo import log
+from ctxrepair.repo.log import Commit
 
 # Neighbouring commits share most of their parses, so commits are taken in stretches: each starts this far
 # back through a project's life and runs towards its beginning.
@@ -26,14 +27,18 @@ class Mined:
     arrays: Arrays
 
 
-def sample_changes(project: Project, count: int, fewest_methods: int) -> Iterator[Change]:
+def stretches(project: Project) -> list[list[Commit]]:
     commits = log.list_commits(project.repo, project.repo.commit("HEAD"), LONGEST_HISTORY)
     bounds = [*(int(len(commits) * share) for share in STRETCHES), len(commits)]
+    return [commits[start:stop] for start, stop in pairwise(bounds)]
+
+
+def sample_changes(project: Project, count: int, fewest_methods: int) -> Iterator[Change]:
     wanted = -(-count // len(STRETCHES))
-    for start, stop in pairwise(bounds):
-        chosen = purposeful(project, commits[start:stop], fixes_only=True)
+    for commits in stretches(project):
+        chosen = purposeful(project, commits, fixes_only=True)
         if len(chosen) < FIXES_FOR_CHOICE * wanted:
-            chosen = purposeful(project, commits[start:stop], fixes_only=False)
+            chosen = purposeful(project, commits, fixes_only=False)
         yield from islice(small_changes(project, chosen[: 20 * wanted], fewest_methods), wanted)
 
 

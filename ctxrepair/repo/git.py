@@ -40,7 +40,7 @@ class Repository:
 
     def commit(self, revision: str) -> str:
         """The id of the commit that a user's revision names."""
-        if found := self._find_commit(revision):
+        if found := self.find_commit(revision):
             return found
         if self.head() is None and revision.startswith(("HEAD", "@")):
             raise CtxError("this repository has no commits yet; make a first commit, then try again")
@@ -48,10 +48,10 @@ class Repository:
         raise CtxError(f"'{revision}' is not a commit in this repository; {cure}")
 
     def head(self) -> str | None:
-        return self._find_commit("HEAD")
+        return self.find_commit("HEAD")
 
     def parent(self, commit: str) -> str | None:
-        return self._find_commit(f"{commit}^")
+        return self.find_commit(f"{commit}^")
 
     def merge_base(self, revision: str, tip: str) -> str:
         base = self.git("merge-base", self.commit(revision), tip, check=False).decode().strip()
@@ -60,7 +60,7 @@ class Repository:
             raise CtxError(f"'{revision}' shares no history with this branch; {cure}")
         return base
 
-    def _find_commit(self, revision: str) -> str | None:
+    def find_commit(self, revision: str) -> str | None:
         if "\0" in revision:
             return None
         # `:/text` runs to the end of the argument, so it cannot take a suffix.

@@ -22,6 +22,17 @@ def tokenize(code: str) -> list[str]:
     return TOKEN.findall(code)
 
 
+def tokens_between_comments(code: str, hash_comments: bool) -> list[re.Match[str]]:
+    """For code that has not been parsed. Comments are C's, or else Python's with its docstrings."""
+    comment = (
+        r"\#.*|^[ \t]*[ru]?(?:\"{3}[\s\S]*?\"{3}|'{3}[\s\S]*?'{3})"
+        if hash_comments
+        else r"//.*|/\*[\s\S]*?\*/"
+    )
+    pattern = re.compile(f"(?P<comment>{comment})|{TOKEN.pattern}", re.VERBOSE | re.MULTILINE)
+    return [match for match in pattern.finditer(code) if not match["comment"]]
+
+
 def is_name(token: str) -> bool:
     return token[0].isalpha() or token[0] in "_$"
 
