@@ -9,8 +9,11 @@ from collections import Counter
 from ctxrepair.syntax.extract import type_made_by, type_name
 from ctxrepair.syntax.language import dotted
 from ctxrepair.syntax.outline import Call, Method, Outline, Scope, Variable
+from ctxrepair.syntax.tokens import words
 
 CONSTRUCTOR = "<new>"  # the name under which constructors are looked up
+ANY_CLASS = "*"  # as a key; before a name, any class of that name
+ANY_EXTENSION = "+"  # likewise for the holders of extension methods, and the type that they extend
 
 Keys = tuple[str, ...]
 
@@ -18,6 +21,9 @@ _DOTTED_NAME = re.compile(r"[\w$]+(\.[\w$]+)*")
 _QUOTED_TYPES = {'"': "String", "'": "char"}
 _CAST = re.compile(r"\(\(([\w.]+)(?:<.*>)?\) ?[\w.]+\)")
 _PLAIN_CALL = re.compile(r"(?:\w+\.)?(\w+)\([^()]*\)")
+_NULL_CHECK = re.compile(r"[?!]+(?=\.|$)")
+# Standard libraries are full of one-word names and of these, so a project's own namesake proves nothing.
+_LIBRARY_NAME = re.compile(r"(to|as|into|is|has|for|push|pop|try|starts|ends|index|contains) \w+|\w*")
 
 
 class Receivers:
@@ -27,6 +33,11 @@ class Receivers:
         self.classes = {scope.name: scope for scope in reversed(outline.scopes) if scope.is_class}
         self.returns = {method.name: method.returns for method in outline.methods}
         self.names = _distinct_names(outline.scopes)
+        self.namespaces = [self.names[each] for each in reversed(outline.scopes) if _is_namespace(each)]
+        self.extended: dict[Scope, list[str]] = {}
+        for method in outline.methods:
+            if written := self._extended_by(method):
+                self.extended.setdefault(method.scope, []).append(type_name(self.language, written))
         self._variables: dict[Method, dict[str, list[Variable]]] = {}
         self._types: dict[str, Keys] = {}
 
@@ -41,7 +52,10 @@ class Receivers:
         if self.language.reexports:
             keys += [_anywhere_below(module, scope.name) for module in self.modules]
         if scope.is_class:
-            keys.append(f"*{scope.name}")
+            keys += [f"{keys[0]}.{alias}" for alias in self.language.class_aliases]
+            keys += [ANY_CLASS + scope.name, *([ANY_CLASS] if self.language.guesses_receivers else [])]
+        if scope in self.extended:
+            keys += [ANY_EXTENSION + name for name in ("", *self.extended[scope])]
         return self.own_key(scope), *dict.fromkeys(keys)
 
     def for_type(self, written: str) -> Keys:
@@ -55,15 +69,19 @@ class Receivers:
     def for_call(self, method: Method, call: Call) -> tuple[str, Keys]:
         """The name to look for, and where. No keys means that the receiver's type is unknown."""
         language, receiver = self.language, call.receiver.replace("::", ".").replace("->", ".")
+        receiver = _NULL_CHECK.sub("", receiver).removesuffix("." if call.receiver.endswith("::") else "")
         if call.constructs:
             special = call.name in language.self_names + language.super_names
             return CONSTRUCTOR, self._for_value(method, call.name, 0) if special else self.for_type(call.name)
         if language.constructs_by_call and call.name.lstrip("_")[:1].isupper():
             named = _DOTTED_NAME.fullmatch(dotted(receiver, call.name))
             return CONSTRUCTOR, self.for_type(named[0]) if named else ()
+        if call.receiver.endswith("::") and receiver not in language.self_names:  # a type or a module
+            return call.name, self.for_type(receiver)
         if receiver:
             name = CONSTRUCTOR if call.name in language.constructor_names else call.name
-            return name, self._for_value(method, receiver, call.offset)
+            keys = self._for_value(method, receiver, call.offset)
+            return name, (*keys, *self._guesses(keys, call.name)) if language.guesses_receivers else keys
         if not language.implicit_self and self._variable(method, call.name, call.offset, locals_only=True):
             return call.name, ()  # a callback
         return self._for_bare_name(method, call.name)
@@ -76,6 +94,19 @@ class Receivers:
         variable = self._variable(method, value, offset) if value.isidentifier() else None
         return variable.type if variable else self._type_of_expression(value)
 
+    def _guesses(self, keys: Keys, name: str) -> Keys:
+        """Where else to look. A guess that fits two classes finds nothing."""
+        telling = not _LIBRARY_NAME.fullmatch(" ".join(words(name)))
+        if not keys:
+            return (ANY_CLASS,) if telling else ()
+        type_names = dict.fromkeys(re.split(r"[.#*]", key)[-1] for key in keys)
+        return tuple(ANY_EXTENSION + each for each in (*filter(None, type_names), *([""] if telling else [])))
+
+    def _extended_by(self, method: Method) -> str:
+        """The type to which an extension method adds itself."""
+        this = self.language.self_names[:1] if self.language.guesses_receivers else ()
+        return next((each.type for each in method.variables if each.name in this), "")
+
     def _for_bare_name(self, method: Method, name: str) -> tuple[str, Keys]:
         inside = [f"{self.path}#{dotted(self.names[method.scope], method.name)}"] if method.nested else []
         scopes = [
@@ -83,7 +114,9 @@ class Receivers:
         ]
         keys = [*inside, *map(self.own_key, scopes)]
         if self.language.implicit_self:  # a class may be continued in another file
-            keys += [dotted(self.modules[0], self.names[each]) for each in scopes if each.is_class]
+            shared = [each for each in scopes if each.is_class or _is_namespace(each)]
+            keys += [dotted(self.modules[0], self.names[each]) for each in shared]
+            keys += self.for_type(self._extended_by(method))
         if name not in self.outline.imports:
             return name, (*keys, self.modules[0], *self.outline.wildcards)
         module, _, original = self.outline.imports[name].rpartition(".")
@@ -93,8 +126,11 @@ class Receivers:
     def _for_value(self, method: Method, expression: str, offset: int) -> Keys:
         owner = next((scope for scope in method.scope.outwards() if scope.is_class), None)
         first, _, rest = expression.partition(".")
+        if expression in self.language.self_names and (extended := self._extended_by(method)):
+            return self.for_type(extended)
         if owner and expression in self.language.self_names:
-            return self.own_key(owner), dotted(self.modules[0], self.names[owner])
+            elsewhere = [ANY_CLASS + owner.name] if self.language.guesses_receivers else []
+            return self.own_key(owner), dotted(self.modules[0], self.names[owner]), *elsewhere
         if owner and (expression in self.language.super_names or expression.startswith("super(")):
             return tuple(key for keys in self.for_supers(owner) for key in keys)
         if owner and first in self.language.self_names and rest in owner.fields:
@@ -116,7 +152,8 @@ class Receivers:
         call = _PLAIN_CALL.fullmatch(expression)
         receiver, dot, _ = expression.partition("(")[0].partition(".")
         own_call = call and (not dot or receiver in self.language.self_names)
-        return type_made_by(expression) or (self.returns.get(call[1], "") if call and own_call else "")
+        made = type_made_by(self.language, expression)
+        return made or (self.returns.get(call[1], "") if call and own_call else "")
 
     def _variable(self, method: Method, name: str, offset: int, locals_only: bool = False) -> Variable | None:
         if earlier := [each for each in self._locals(method).get(name, ()) if each.offset <= offset]:
@@ -146,17 +183,22 @@ class Receivers:
         if first in self.classes:
             local = dotted(self.names[self.classes[first]], rest)
             return f"{self.path}#{local}", dotted(self.modules[0], local)
-        nearby = (dotted(module, name) for module in (self.modules[0], *self.outline.wildcards))
-        return (*nearby, name if rest else f"*{name}")
+        around = (*self.namespaces, self.modules[0], *self.outline.wildcards)
+        return (*(dotted(module, name) for module in around), name if rest else ANY_CLASS + name)
 
     def _imported(self, name: str) -> Keys:
         first, _, rest = name.partition(".")
         full = dotted(self.outline.imports[first], rest)
+        aliases = [dotted(alias, rest) for alias in self.language.import_aliases(self.outline.imports[first])]
         if not self.language.reexports:
-            return (full,)
+            return full, *aliases
         simple = full.rpartition(".")[2]
         beside = dotted(*self.path.split("/")[:-1], full)  # a script imports from its own folder
-        return full, beside, _anywhere_below(full, simple if simple[:1].isupper() else "")
+        return full, *aliases, beside, _anywhere_below(full, simple if simple[:1].isupper() else "")
+
+
+def _is_namespace(scope: Scope) -> bool:
+    return bool(scope.parent) and not (scope.is_class or scope.method)
 
 
 def _anywhere_below(module: str, class_name: str) -> str:

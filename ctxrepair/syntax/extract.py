@@ -7,26 +7,29 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor
 
-from ctxrepair.syntax.language import EVERYTHING, Language, text_of
+from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, field_text, plain_type, text_of
 from ctxrepair.syntax.outline import TYPED_ARGUMENTS, Call, Method, Outline, Scope, Span, Variable
 from ctxrepair.syntax.parse import Parsed, grammar, parse
 from ctxrepair.syntax.source import Unreadable, decode
 
 MAX_NESTING = 100  # classes and methods, one inside another
 LONGEST_EXPRESSION = 120  # bytes; a longer one has no type that could be looked up
+LOOSE_CODE = "toplevel"  # the name of code that belongs to no named function
 
 # The capture that says what a match is. Of those that start together, the earlier ones enclose the later.
-KINDS = ("test", "class", "constructor", "method", "comment", "package", "import", "super")
-KINDS += ("field", "variable", "new", "call")
+DEFINITIONS = ("test", "namespace", "class", "loose", "constructor", "method")
+KINDS = (*DEFINITIONS, "comment", "package", "import", "super", "extended")
+KINDS += ("field", "variable", "new", "call", "mention")
 
 _TYPE_WORD = re.compile(r"(?<!['@\w])[^\W\d]\w*(?:(?:\.|::)\w+)*")
-_MADE_BY = re.compile(r"(?:new |&)?((?:\w+(?:\.|::))*_?[A-Z]\w*)(?:::new)?(?:<.*>)? ?[({]")
+_NAME = re.compile(r"~?[\w$]+")
+_TYPE_ARGUMENTS = re.compile(r"(?:::)?<[^<>]*>")
 
 Captures = dict[str, list[Node]]
 
 
 class _Open(NamedTuple):
-    """A class or method that the sweep is inside."""
+    """A namespace, class or method that the sweep is inside."""
 
     end: int
     scope: Scope
@@ -54,16 +57,24 @@ def type_name(language: Language, written: str) -> str:
     return next((name for name in names if name.rpartition(".")[2] not in language.transparent_types), "")
 
 
-def type_made_by(expression: str) -> str:
+def type_made_by(language: Language, expression: str) -> str:
     """`Foo` for `new Foo(1)` or `Foo(1)`; empty for anything else, such as `Foo(1).size()`."""
-    made = _MADE_BY.match(expression)
-    return made[1] if made and not re.search(r"[)}]\s*[.\[]", expression) else ""
+    made = re.match(language.made_by, expression)
+    return "".join(made.groups("")) if made and not re.search(r"[)}]\s*[.\[]", expression) else ""
 
 
 @cache
 def _query(language: Language, with_references: bool) -> Query:
-    text = (Path(__file__).with_name("languages") / language.query).read_text(encoding="utf-8")
-    return Query(grammar(language), text if with_references else text.partition("\n; References\n")[0])
+    folder = Path(__file__).with_name("languages")
+    texts = [(folder / name).read_text(encoding="utf-8") for name in (language.query, *language.more_queries)]
+    wanted = texts if with_references else [text.partition("\n; References\n")[0] for text in texts]
+    return Query(grammar(language), "\n".join(wanted))
+
+
+@lru_cache(maxsize=2)  # a comparison asks for each of two versions several times
+def _simplified(parsed: Parsed) -> Parsed:
+    code = parsed.language.simplify(parsed.code) if parsed.language.simplify else parsed.code
+    return parsed if code == parsed.code else parse(parsed.language, code.decode(), parsed)
 
 
 class _Sweep:
@@ -75,6 +86,7 @@ class _Sweep:
         self.stack = [_Open(len(parsed.code) + 1, self.found.scopes[0], None)]
         self.scopes: dict[tuple[Scope, str, Method | None], Scope] = {}
         self.tests_end = 0
+        self.mentions: list[tuple[Method, Call]] = []
 
     def run(self, query: Query, span: Span | None) -> Outline:
         cursor = QueryCursor(query)
@@ -82,17 +94,28 @@ class _Sweep:
             cursor.set_byte_range(*span)
         kinds: dict[int, int] = {}
         matches = []
-        for pattern, captures in cursor.matches(self.found.parsed.tree.root_node):
+        for pattern, captures in cursor.matches(_simplified(self.found.parsed).tree.root_node):
             if pattern not in kinds:
                 kinds[pattern] = next(rank for rank, kind in enumerate(KINDS) if kind in captures)
             kind = KINDS[kinds[pattern]]
-            node = self._with_wrappers(captures[kind][0]) if kind in KINDS[:4] else captures[kind][0]
-            matches.append((node.start_byte, kinds[pattern], -node.end_byte, len(matches), node, captures))
+            node = self._with_wrappers(captures[kind][0]) if kind in DEFINITIONS else captures[kind][0]
+            order = (pattern if kind in DEFINITIONS else 0, len(matches))  # a method's first pattern counts
+            matches.append((node.start_byte, kinds[pattern], -node.end_byte, order, node, captures))
         for start, rank, _, _, node, captures in sorted(matches):
             while start >= self.stack[-1].end:
                 self.stack.pop()
             getattr(self, f"_on_{KINDS[rank]}")(node, captures)
+        self._keep_mentions_of_methods()
         return self.found
+
+    def _keep_mentions_of_methods(self) -> None:
+        """Most names that are passed along are data. Those that this file defines or imports may be code."""
+        known = {method.name for method in self.found.methods} | self.found.imports.keys()
+        called = {call.offset for each in self.found.methods for call in each.calls if not call.constructs}
+        for method, call in self.mentions:
+            if call.name in known and call.offset not in called:
+                shadowed = not call.receiver and any(each.name == call.name for each in method.variables)
+                method.calls += [] if shadowed else [call]
 
     def _with_wrappers(self, node: Node) -> Node:
         while self.language.wrappers and (parent := node.parent) and parent.type in self.language.wrappers:
@@ -113,41 +136,61 @@ class _Sweep:
 
     def _current_scope(self) -> Scope:
         _, scope, method = self.stack[-1]
-        return self._scope(scope, method.name, method) if method else scope
+        return self._scope(scope, method.name, method) if method and method.name != LOOSE_CODE else scope
+
+    def _scope_within(self, names: list[str]) -> Scope:
+        scope = self._current_scope()
+        for name in names:
+            if name not in self.language.self_names + self.language.transparent_types:
+                scope = self._scope(scope, name)
+        return scope
 
     def _simple_type(self, captures: Captures, name: str) -> str:
-        return type_name(self.language, _text(captures, name)).rpartition(".")[2]
+        written = _text(captures, name)
+        return type_name(self.language, written).rpartition(".")[2] or _name_parts(written or "_")[-1]
 
     def _on_test(self, node: Node, _: Captures) -> None:
         self.tests_end = max(self.tests_end, node.end_byte)
 
+    def _on_namespace(self, node: Node, captures: Captures) -> None:
+        scope = self._current_scope()
+        for name in _NAME.findall(_text(captures, "name")):
+            scope = self._scope(scope, name)
+            scope.is_class = False
+        self._enter(node, scope, None)
+
     def _on_class(self, node: Node, captures: Captures) -> None:
-        name = self._simple_type(captures, "name") or _text(captures, "name")
+        name = self._simple_type(captures, "name") if _text(captures, "name") else ""
         anonymous = captures.get("super") == captures["name"]  # it is named after what it extends
-        scope = self._scope(self._current_scope(), name, alone=anonymous)
+        outer = _name_parts(_text(captures, "owner")) if "owner" in captures else []
+        scope = self._scope(self._scope_within(outer), name, alone=anonymous)
         scope.supers += [type_name(self.language, text_of(each)) for each in captures.get("super", ())]
         self._enter(node, scope, None)
 
     def _on_method(self, node: Node, captures: Captures) -> None:
-        name, methods = _text(captures, "name"), self.found.methods
-        if not name or (methods and (methods[-1].start, methods[-1].end) == node.byte_range):
+        unnamed = LOOSE_CODE if "loose" in captures else self._current_scope().name  # or a constructor
+        written, methods = _text(captures, "name") if "name" in captures else unnamed, self.found.methods
+        if not written or (methods and (methods[-1].start, methods[-1].end) == node.byte_range):
             return  # recovered from an error, or matched by a second pattern
-        scope = self._current_scope()
-        if "owner" in captures:  # defined outside its class
-            scope = self._scope(scope, self._simple_type(captures, "owner"))
-        header = captures.get("parameters", captures["name"])[0]
-        listed = (header.named_children or [header]) if "parameters" in captures else []
-        parameters = [each for each in map(self.language.parameter, listed) if each]
+        *owners, name = _name_parts(written)
+        scope = self._scope_within([self._simple_type(captures, "owner")] if "owner" in captures else owners)
+        function = captures.get("function", [node])[0]
+        header = captures["parameters"][0] if "parameters" in captures else _parameters_of(function)
+        parameters = self._parameters(header) if header else []
+        returns = _text(captures, "returns") or field_text(function, "return_type").lstrip(": ")
+        like_class = self.language.overloads and scope.is_class and name == scope.name and not returns
         line_at = self.found.parsed.line_at
         method = Method(
             name,
             scope,
             parameters,
-            _text(captures, "returns"),
-            is_constructor="constructor" in captures or name in self.language.constructor_names,
+            returns,
+            is_constructor="constructor" in captures or like_class or name in self.language.constructor_names,
             is_test=node.start_byte < self.tests_end,
             start=node.start_byte,
-            header_end=max(header.end_byte, captures["name"][0].end_byte),
+            header_end=max(
+                [node.start_byte, *(each.end_byte for each in (header, *captures.get("name", ())) if each)]
+            ),
             end=node.end_byte,
             line=line_at(node.start_byte),
             end_line=line_at(node.end_byte - 1),
@@ -160,7 +203,13 @@ class _Sweep:
         methods.append(method)
         self._enter(node, scope, method)
 
-    _on_constructor = _on_method
+    _on_constructor = _on_loose = _on_method
+
+    def _parameters(self, header: Node) -> list[Parameter]:
+        parameters: list[Parameter] = []
+        for declared in filter(None, map(self.language.parameter, header.named_children or [header])):
+            parameters += declared if isinstance(declared, list) else [declared]
+        return parameters
 
     def _on_comment(self, node: Node, _: Captures) -> None:
         self.found.comments.append(node.byte_range)
@@ -178,6 +227,10 @@ class _Sweep:
     def _on_super(self, node: Node, _: Captures) -> None:
         self.stack[-1].scope.supers.append(type_name(self.language, text_of(node)))
 
+    def _on_extended(self, node: Node, _: Captures) -> None:
+        if method := self.stack[-1].method:
+            method.variables.append(Variable(self.language.self_names[0], text_of(node), node.start_byte))
+
     def _on_field(self, node: Node, captures: Captures) -> None:
         if "receiver" in captures and _text(captures, "receiver") not in self.language.self_names:
             return
@@ -188,31 +241,59 @@ class _Sweep:
             owner.fields[variable.name] = variable
 
     def _on_variable(self, node: Node, captures: Captures) -> None:
-        if method := self.stack[-1].method:
-            method.variables.append(self._variable(node, captures))
-        else:
+        if not (method := self.stack[-1].method):
             self._on_field(node, captures)
+        elif method.start != node.start_byte:  # or else the name is bound to this very function
+            method.variables.append(self._variable(node, captures))
 
     def _variable(self, node: Node, captures: Captures) -> Variable:
         written = _text(captures, "type")
-        if not written and "value" in captures:
+        if "value" in captures and not type_name(self.language, written):
             value, method = _text(captures, "value"), self.stack[-1].method
             copied = (each.type for each in method.parameters if each.name == value) if method else iter(())
-            written = type_made_by(value) or next(copied, "")
+            written = type_made_by(self.language, value) or next(copied, "")
         return Variable(_text(captures, "name"), written, node.start_byte)
 
-    def _on_call(self, _: Node, captures: Captures) -> None:
-        if not (method := self.stack[-1].method):
-            return
+    def _on_call(self, node: Node, captures: Captures) -> None:
+        if method := self.stack[-1].method:
+            method.calls.append(self._call(node, captures))
+
+    _on_new = _on_call
+
+    def _on_mention(self, node: Node, captures: Captures) -> None:
+        if method := self.stack[-1].method:
+            self.mentions.append((method, self._call(node, captures)))
+
+    def _call(self, node: Node, captures: Captures) -> Call:
         count, values = None, []
         if "arguments" in captures:
             arguments = [child for child in captures["arguments"][0].named_children if not child.is_extra]
             count, values = len(arguments), arguments[:TYPED_ARGUMENTS] if self.language.overloads else []
+            if self.language.trailing_arguments and (following := node.next_sibling):
+                count += following.type in self.language.trailing_arguments
         receiver = _expression(captures["receiver"][0]) if "receiver" in captures else ""
-        name, texts = captures["name"][0], tuple(map(_expression, values))
-        method.calls.append(Call(text_of(name), receiver, count, name.start_byte, "new" in captures, texts))
+        name, offset = _text(captures, "name"), captures["name"][0].start_byte
+        if name and not name.isidentifier() and "new" not in captures:
+            *path, name = _name_parts(name)
+            receiver = receiver or "".join(f"{part}::" for part in path)
+        return Call(name, receiver, count, offset, "new" in captures, tuple(map(_expression, values)))
 
-    _on_new = _on_call
+
+def _name_parts(written: str) -> list[str]:
+    """`a::B<T>::f` gives a, B and f. No part holds the punctuation at which a target is split."""
+    if written.isidentifier():
+        return [written]
+    if written[0] in "'\"`[#":  # a quoted, computed or private name
+        return ["_".join(_NAME.findall(written)) or "_"]
+    path, *operator = re.split(r"\boperator\b", written, maxsplit=1)
+    while "<" in path and (shorter := _TYPE_ARGUMENTS.sub("", path)) != path:
+        path = shorter
+    symbols = [re.sub(r"[().:]", "", plain_type(f"operator{each}")) for each in operator]
+    return [*_NAME.findall(path), *symbols] or ["_"]
+
+
+def _parameters_of(function: Node) -> Node | None:
+    return function.child_by_field_name("parameters") or function.child_by_field_name("parameter")
 
 
 def _text(captures: Captures, name: str) -> str:

@@ -25,24 +25,35 @@ class Parameter(NamedTuple):
 class Language:
     name: str
     grammar: str  # "module.function" in the grammar's wheel
-    query: str  # a file beside the spec; docs/architecture.md lists its captures
+    query: str  # a file beside the spec; docs/languages.md lists its captures
     family: str  # languages of one family can call each other
     # (path, declared package) -> the dotted names that the file's top level goes by; the first is shown.
     modules: Callable[[str, str], tuple[str, ...]]
     # (an @import node, path) -> (local name, dotted name) pairs.
     imports: Callable[[Node, str], Iterable[tuple[str, str]]]
-    # A child of @parameters -> the parameter, or None for what a caller does not pass.
-    parameter: Callable[[Node], Parameter | None]
+    # A child of @parameters -> what it declares, or None for what a caller does not pass.
+    parameter: Callable[[Node], Parameter | list[Parameter] | None]
     test_paths: str  # a pattern for where tests live, beyond the folders common to all languages
+    more_queries: tuple[str, ...] = ()  # files shared with a related language
+    # Code -> as many bytes, without what is known to derail the grammar. Only outlines are read from them.
+    simplify: Callable[[bytes], bytes] | None = None
+    # An import's dotted name -> the other names under which it may be found, best first.
+    import_aliases: Callable[[str], Iterable[str]] = lambda _name: ()
+    # A pattern for an expression that makes an object. Its groups, joined, name the type.
+    made_by: str = r"(?:new |&)?((?:\w+(?:\.|::))*_?[A-Z]\w*)(?:::new)?(?:<.*>)? ?[({]"
+    field_names: str = ""  # a pattern for what is a field by convention, wherever it is declared
     self_names: tuple[str, ...] = ("this",)
     super_names: tuple[str, ...] = ("super",)
     constructor_names: tuple[str, ...] = ()
     wrappers: tuple[str, ...] = ()  # parent nodes that belong to a method, such as its decorators
     transparent_types: tuple[str, ...] = ()  # words to look past for the type whose methods are called
+    class_aliases: tuple[str, ...] = ()  # members through which other code reaches a class's own methods
+    trailing_arguments: tuple[str, ...] = ()  # nodes after a call's brackets that are arguments too
     implicit_self: bool = False  # members can be named without a receiver
     overloads: bool = False  # parameters are part of a method's identity
     constructs_by_call: bool = False  # `Foo()` makes a Foo
     reexports: bool = False  # an import may name a package that merely passes the thing on
+    guesses_receivers: bool = False  # types often go unwritten, so a telling name is enough for a call
     indented: bool = False  # indentation has meaning
 
 

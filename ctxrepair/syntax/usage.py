@@ -1,5 +1,7 @@
 """Which fields a method reads and writes, judged from its tokens."""
 
+import re
+
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.outline import Method
 from ctxrepair.syntax.tokens import is_name
@@ -13,6 +15,8 @@ def fields_used(language: Language, method: Method, tokens: list[str]) -> tuple[
     scopes = [scope for scope in method.scope.outwards() if language.implicit_self or not scope.is_class]
     local = {variable.name for variable in method.variables}
     bare = {name for name in set(tokens) - local if any(name in scope.fields for scope in scopes)}
+    if language.field_names and method.scope.is_class:
+        bare.update(filter(re.compile(language.field_names).fullmatch, set(tokens) - local))
     own = {*language.self_names, *(each.name for each in method.variables if each.type == method.scope.name)}
 
     used, written = [], []

@@ -9,6 +9,15 @@ from ctxrepair.syntax.language import Language
 EXTENSIONS = {
     "java": ("java",),
     "python": ("py", "pyw"),
+    "javascript": ("js", "jsx", "mjs", "cjs"),
+    "typescript": ("ts", "mts", "cts"),
+    "tsx": ("tsx",),
+    "go": ("go",),
+    "rust": ("rs",),
+    "c": ("c",),
+    "cpp": ("cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "inl", "ipp"),  # this grammar reads C's headers too
+    "csharp": ("cs",),
+    "kotlin": ("kt", "kts"),
 }
 _NAMES = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
 

@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ctxrepair.syntax.language import EVERYTHING, text_of
+from ctxrepair.syntax.languages import c
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def _imports(node: Node, _path: str) -> Iterator[tuple[str, str]]:
+    name = text_of(node.named_children[-1]).replace("::", ".").lstrip(".")
+    whole = any(child.type == "namespace" for child in node.children)
+    yield EVERYTHING if whole else name.rpartition(".")[2], name
+
+
+LANGUAGE = replace(
+    c.LANGUAGE,
+    name="cpp",
+    grammar="tree_sitter_cpp.language",
+    more_queries=("cpp.scm",),
+    imports=_imports,
+    made_by=r"(?:new |std::make_(?:unique|shared)<)([\w:]+)",
+    field_names=r"[a-z]\w*_|m_\w+",  # they are declared in a header, out of the method's sight
+    self_names=("this",),
+    wrappers=("template_declaration",),
+    transparent_types=(*c.LANGUAGE.transparent_types, "auto", "typename", "unique_ptr", "shared_ptr"),
+    implicit_self=True,
+    overloads=True,
+    guesses_receivers=True,
+)

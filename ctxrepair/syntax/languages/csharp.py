@@ -1,0 +1,48 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, dotted, field_text, text_of
+from ctxrepair.syntax.languages.preprocessor import without_conditionals
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def _imports(node: Node, _path: str) -> Iterator[tuple[str, str]]:
+    if node.type == "using_directive":
+        yield field_text(node, "name") or EVERYTHING, text_of(node.named_children[-1])
+    else:  # a namespace sees into those around it
+        parts = field_text(node, "name").split(".")
+        yield from ((EVERYTHING, dotted(*parts[:end])) for end in range(len(parts) - 1, 0, -1))
+
+
+def _parameter(node: Node) -> Parameter | None:
+    if node.type == "identifier":  # the grammar leaves the parts of `params T[] rest` loose in the list
+        return Parameter(text_of(node), text_of(node.prev_named_sibling), variadic=True)
+    if node.type != "parameter":
+        return None
+    # An extension method's first argument usually stands before the dot.
+    optional = any(text_of(child) in ("=", "this") for child in node.children)
+    return Parameter(field_text(node, "name"), field_text(node, "type"), optional)
+
+
+LANGUAGE = Language(
+    name="csharp",
+    grammar="tree_sitter_c_sharp.language",
+    query="csharp.scm",
+    simplify=without_conditionals,
+    family="dotnet",
+    modules=lambda _path, package: (package,),
+    imports=_imports,
+    parameter=_parameter,
+    test_paths=r"\.\w*(Tests?|Specs)/|Tests?\.cs$",
+    made_by=r"new ([\w.]+)",
+    field_names=r"_[a-z]\w*",  # another part of a partial class may declare them
+    super_names=("base",),
+    transparent_types=("var", "ref", "readonly"),
+    implicit_self=True,
+    overloads=True,
+    guesses_receivers=True,
+)

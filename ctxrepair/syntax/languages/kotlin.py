@@ -1,0 +1,57 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, dotted, text_of
+from ctxrepair.syntax.languages import java
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# Line breaks between a class's name and its primary constructor, which the grammar takes for its end.
+_BROKEN_HEADER = re.compile(
+    rb"class \w+(?:<.*>)?(?:\s+(?:@\w+(?:\(.*\))?|public|internal|protected|private))*\s+constructor\b"
+)
+
+
+def _modules(path: str, package: str) -> tuple[str, ...]:
+    """To Java, the functions at the top of `Text.kt` belong to a class `TextKt`."""
+    stem = path.rpartition("/")[2].partition(".")[0]
+    return package, dotted(package, f"{stem[:1].upper()}{stem[1:]}Kt")
+
+
+def _imports(node: Node, _path: str) -> Iterator[tuple[str, str]]:
+    name, *alias = (text_of(child) for child in node.named_children if not child.is_extra)
+    whole = any(child.type == "*" for child in node.children)
+    yield EVERYTHING if whole else alias[0] if alias else name.rpartition(".")[2], name
+
+
+def _parameter(node: Node) -> Parameter | None:
+    parts = [text_of(child) for child in node.named_children if child.type != "modifiers"]
+    if node.type not in ("parameter", "class_parameter") or len(parts) < 2:
+        return None
+    # A function's parameter has its modifiers and its default beside it; a class's has them inside.
+    around = [node.prev_sibling, *node.children, node.next_sibling]
+    optional = any(each and each.type == "=" for each in around)
+    variadic = any(each and each.type.endswith("modifiers") and "vararg" in text_of(each) for each in around)
+    return Parameter(parts[0], parts[1] + "..." * variadic, optional, variadic)
+
+
+LANGUAGE = Language(
+    name="kotlin",
+    grammar="tree_sitter_kotlin.language",
+    query="kotlin.scm",
+    simplify=lambda code: _BROKEN_HEADER.sub(lambda header: header[0].replace(b"\n", b" "), code),
+    family=java.LANGUAGE.family,
+    modules=_modules,
+    imports=_imports,
+    parameter=_parameter,
+    test_paths=rf"{java.LANGUAGE.test_paths}|Tests?\.kt$",
+    class_aliases=("Companion", "INSTANCE"),
+    trailing_arguments=("annotated_lambda",),
+    implicit_self=True,
+    overloads=True,
+    guesses_receivers=True,
+)

@@ -1,0 +1,65 @@
+"""Blanks what the grammars of C, C++ and C# cannot read without a preprocessor. Offsets stay as they are."""
+
+import re
+from dataclasses import dataclass
+
+_CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(if|el|endif)(?:.*\\\n)*.*", re.MULTILINE)
+_NEVER = re.compile(rb"\s*#\s*if\s+(0|false)\s*$")
+_NOT_CODE = re.compile(rb"""//.*|/\*[\s\S]*?\*/|"(?:[^"\\\n]|\\.)*+"|'\\?.'|#(?:.*\\\n)*.*""")
+
+_MACRO = rb"(?P<macro>[A-Z_][A-Z\d_]{2,}+(?:\([^()]*\))?)"
+_ANNOTATIONS = [
+    re.compile(pattern % _MACRO)
+    for pattern in (
+        rb"(?:class|struct) %b\s+(?!final\b)\w+\s*(?:final\b|:|\{)",  # class EXPORT Name {
+        rb"\)(?: const| noexcept| override)*\s+%b\s*(?:\{|(?<=\) ):)",  # f() LOCKS(mutex) {
+        rb"[\w>*&] \w++\s+%b(?<=\));",  # int count GUARDED_BY(mutex);
+        rb"\n(?:static )?(?!static|const|inline|extern|struct)\w+\*? %b \w+\(",  # int WINAPI f(
+        rb"\n%b\s(?:static|inline|void|int|char|bool)\b",  # EXPORT int f(
+    )
+]
+
+
+@dataclass
+class _Conditional:
+    depth: int  # of the braces around it
+    between_statements: bool  # where it starts
+    skipping: bool  # its current branch
+    settled: bool = False  # on an earlier branch, which cannot stand beside another
+
+
+def without_conditionals(code: bytes) -> bytes:
+    """All branches of an `#if` stay if they hold whole statements; otherwise only the first one does."""
+    result, nest = bytearray(code), list[_Conditional]()
+    position, depth, between_statements = 0, 0, True
+    for directive in _CONDITIONAL.finditer(code):
+        if any(each.skipping for each in nest):
+            _blank(result, position, directive.start())
+        elif passed := _NOT_CODE.sub(b"", code[position : directive.start()]).strip():
+            depth += passed.count(b"{") - passed.count(b"}")
+            between_statements = passed[-1] in b";{}:"
+
+        if directive[1] == b"if":
+            nest.append(_Conditional(depth, between_statements, skipping=bool(_NEVER.match(directive[0]))))
+        elif nest and directive[1] == b"el":
+            current = nest[-1]
+            whole = current.between_statements and between_statements and depth == current.depth
+            current.skipping = current.settled = current.settled or not (whole or current.skipping)
+        elif nest:
+            nest.pop()
+        position = directive.start() + len(directive[0].partition(b"/*")[0])  # a comment may go on below
+        _blank(result, directive.start(), position)
+    return bytes(result)
+
+
+def without_annotations(code: bytes) -> bytes:
+    """Macros that only decorate a declaration."""
+    result = bytearray(code)
+    for pattern in _ANNOTATIONS:
+        for match in pattern.finditer(code):
+            _blank(result, *match.span("macro"))
+    return bytes(result)
+
+
+def _blank(code: bytearray, start: int, end: int) -> None:
+    code[start:end] = b" " * (end - start)

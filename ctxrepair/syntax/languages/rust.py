@@ -1,0 +1,75 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, dotted, field_text, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def _module_path(path: str) -> list[str]:
+    """A crate is named after the folder that holds its `src`."""
+    parts = path.removesuffix(".rs").replace("-", "_").split("/")
+    if "src" in parts:
+        source = parts.index("src")
+        parts = [parts[source - 1] if source else "crate", *parts[source + 1 :]]
+    elif len(parts) == 1:
+        parts = ["crate", *parts]
+    return parts[:-1] if parts[-1] in ("lib", "main", "mod") and len(parts) > 1 else parts
+
+
+def _imports(node: Node, path: str) -> Iterator[tuple[str, str]]:
+    here = _module_path(path)
+    if node.type == "source_file":  # these two start a path anywhere, without a `use`
+        yield from (("crate", here[0]), ("super", dotted(*here[:-1])))
+        return
+    if node.parent and node.parent.parent and node.parent.parent.type == "mod_item":
+        here.append(field_text(node.parent.parent, "name"))
+
+    waiting = [(item, "") for item in node.children_by_field_name("argument")]
+    while waiting:
+        item, prefix = waiting.pop()
+        if item.type == "use_list":
+            waiting += [(child, prefix) for child in item.named_children if not child.is_extra]
+        elif listed := item.child_by_field_name("list"):
+            waiting.append((listed, f"{prefix}{field_text(item, 'path')}::"))
+        else:
+            written = field_text(item, "path") if item.type == "use_as_clause" else text_of(item)
+            parts = _absolute(f"{prefix}{written}".split("::"), here) or here
+            local = field_text(item, "alias") or parts[-1]
+            yield local, dotted(*(parts[:-1] if local == EVERYTHING else parts))
+
+
+def _absolute(parts: list[str], here: list[str]) -> list[str]:
+    resolved = list(here) if parts[0] in ("self", "super") else []
+    for part in filter(None, map(str.strip, parts)):
+        if part == "super":
+            resolved = resolved[:-1]
+        elif part != "self":
+            resolved.append(here[0] if part == "crate" else part)
+    return resolved
+
+
+def _parameter(node: Node) -> Parameter | None:
+    name = field_text(node, "pattern")
+    return Parameter(name, field_text(node, "type")) if node.type == "parameter" and name != "self" else None
+
+
+LANGUAGE = Language(
+    name="rust",
+    grammar="tree_sitter_rust.language",
+    query="rust.scm",
+    family="rust",
+    modules=lambda path, _package: (dotted(*_module_path(path)),),
+    imports=_imports,
+    parameter=_parameter,
+    test_paths=r"(^|/)(benches/|(\w+_)?tests?\.rs$)",
+    made_by=r"&?((?:\w+::)*[A-Z]\w*)(?:::(?:new|default|with_|from)\w*\(| ?\{)",
+    self_names=("self", "Self"),
+    super_names=(),
+    transparent_types=("mut", "const", "dyn", "impl", "Box", "Rc", "Arc", "Pin"),
+    reexports=True,
+    guesses_receivers=True,
+)

@@ -1,0 +1,48 @@
+"""Each sample is a small repository in one text, whose comments say what must be found in it.
+
+`=== PATH` starts a file. `//: SYMBOL` marks the first line of a method that results may show, and
+` -> A; B` after it lists all that the method calls. A method without a mark must be left out, as a test is.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from ctxrepair.impact.targets import resolve
+from ctxrepair.index.project import open_project
+
+SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.txt"))
+
+
+def files_in(sample):
+    _, *parts = re.split(r"^=== (.+)\n", sample.read_text(), flags=re.MULTILINE)
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def marked_in(files):
+    for path, text in files.items():
+        for number, line in enumerate(text.split("\n"), 1):
+            if mark := line.partition("//: ")[2]:
+                symbol, _, callees = mark.partition(" -> ")
+                yield path, number, symbol, tuple(sorted(filter(None, callees.split("; "))))
+
+
+def found_in(index):
+    for number in index.shown.nonzero()[0]:
+        method = index.method(number)
+        callees = [index.method(callee).symbol for callee in index.callees(number)]
+        yield method.path, method.line, method.symbol, tuple(sorted(callees))
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.stem)
+def test_methods_calls_and_targets(repo, sample):
+    files = files_in(sample)
+    repo.commit(files)
+    project = open_project(repo.path)
+    snapshot = project.snapshot()
+    index = project.index(snapshot)
+
+    assert set(found_in(index)) == set(marked_in(files))
+    for number in range(len(index)):
+        assert number in resolve(project, snapshot, [index.method(number).symbol])[1]
