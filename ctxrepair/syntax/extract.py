@@ -14,12 +14,13 @@ from ctxrepair.syntax.source import Unreadable, decode
 
 MAX_NESTING = 100  # classes and methods, one inside another
 LONGEST_EXPRESSION = 120  # bytes; a longer one has no type that could be looked up
+LONGEST_PREFIX = 2000  # bytes of decorators, past which a query has to reach for their method
 LOOSE_CODE = "toplevel"  # the name of code that belongs to no named function
 
 # The capture that says what a match is. Of those that start together, the earlier ones enclose the later.
 DEFINITIONS = ("test", "namespace", "class", "loose", "constructor", "method")
-KINDS = (*DEFINITIONS, "comment", "package", "import", "super", "extended")
-KINDS += ("field", "variable", "new", "call", "mention")
+REFERENCES = ("package", "import", "super", "extended", "field", "variable", "new", "call", "mention")
+KINDS = (*DEFINITIONS, "comment", *REFERENCES)
 
 _TYPE_WORD = re.compile(r"(?<!['@\w])[^\W\d]\w*(?:(?:\.|::)\w+)*")
 _NAME = re.compile(r"~?[\w$]+")
@@ -86,21 +87,22 @@ class _Sweep:
         self.stack = [_Open(len(parsed.code) + 1, self.found.scopes[0], None)]
         self.scopes: dict[tuple[Scope, str, Method | None], Scope] = {}
         self.tests_end = 0
-        self.mentions: list[tuple[Method, Call]] = []
+        self.mentions: dict[Method, list[Call]] = {}
 
     def run(self, query: Query, span: Span | None) -> Outline:
         cursor = QueryCursor(query)
         if span:
-            cursor.set_byte_range(*span)
+            cursor.set_byte_range(span[0], span[1] + (LONGEST_PREFIX if self.language.prefixes else 0))
         kinds: dict[int, int] = {}
-        matches = []
+        matches: list[tuple[int, int, int, tuple[int, int], Node, Captures]] = []
         for pattern, captures in cursor.matches(_simplified(self.found.parsed).tree.root_node):
             if pattern not in kinds:
                 kinds[pattern] = next(rank for rank, kind in enumerate(KINDS) if kind in captures)
             kind = KINDS[kinds[pattern]]
             node = self._with_wrappers(captures[kind][0]) if kind in DEFINITIONS else captures[kind][0]
             order = (pattern if kind in DEFINITIONS else 0, len(matches))  # a method's first pattern counts
-            matches.append((node.start_byte, kinds[pattern], -node.end_byte, order, node, captures))
+            start = self._start_of(node) if kind in DEFINITIONS else node.start_byte
+            matches.append((start, kinds[pattern], -node.end_byte, order, node, captures))
         for start, rank, _, _, node, captures in sorted(matches):
             while start >= self.stack[-1].end:
                 self.stack.pop()
@@ -110,17 +112,30 @@ class _Sweep:
 
     def _keep_mentions_of_methods(self) -> None:
         """Most names that are passed along are data. Those that this file defines or imports may be code."""
+        if not self.mentions:
+            return
         known = {method.name for method in self.found.methods} | self.found.imports.keys()
         called = {call.offset for each in self.found.methods for call in each.calls if not call.constructs}
-        for method, call in self.mentions:
-            if call.name in known and call.offset not in called:
-                shadowed = not call.receiver and any(each.name == call.name for each in method.variables)
-                method.calls += [] if shadowed else [call]
+        for method, mentions in self.mentions.items():
+            local = {variable.name for variable in method.variables}
+            method.calls += [
+                each
+                for each in mentions
+                if each.name in known
+                and each.offset not in called
+                and (each.receiver or each.name not in local)
+            ]
 
     def _with_wrappers(self, node: Node) -> Node:
         while self.language.wrappers and (parent := node.parent) and parent.type in self.language.wrappers:
             node = parent
         return node
+
+    def _start_of(self, node: Node) -> int:
+        start, before = node.start_byte, node.prev_sibling if self.language.prefixes else None
+        while before and (before.is_extra or before.type in self.language.prefixes):
+            start, before = start if before.is_extra else before.start_byte, before.prev_sibling
+        return start
 
     def _enter(self, node: Node, scope: Scope, method: Method | None) -> None:
         if len(self.stack) > MAX_NESTING:
@@ -170,7 +185,8 @@ class _Sweep:
     def _on_method(self, node: Node, captures: Captures) -> None:
         unnamed = LOOSE_CODE if "loose" in captures else self._current_scope().name  # or a constructor
         written, methods = _text(captures, "name") if "name" in captures else unnamed, self.found.methods
-        if not written or (methods and (methods[-1].start, methods[-1].end) == node.byte_range):
+        start = self._start_of(node)
+        if not written or (methods and (methods[-1].start, methods[-1].end) == (start, node.end_byte)):
             return  # recovered from an error, or matched by a second pattern
         *owners, name = _name_parts(written)
         scope = self._scope_within([self._simple_type(captures, "owner")] if "owner" in captures else owners)
@@ -186,20 +202,18 @@ class _Sweep:
             parameters,
             returns,
             is_constructor="constructor" in captures or like_class or name in self.language.constructor_names,
-            is_test=node.start_byte < self.tests_end,
-            start=node.start_byte,
-            header_end=max(
-                [node.start_byte, *(each.end_byte for each in (header, *captures.get("name", ())) if each)]
-            ),
+            is_test=start < self.tests_end,
+            start=start,
+            header_end=max([start, *(each.end_byte for each in (header, *captures.get("name", ())) if each)]),
             end=node.end_byte,
-            line=line_at(node.start_byte),
+            line=line_at(start),
             end_line=line_at(node.end_byte - 1),
             variables=[Variable(each.name, each.type, node.start_byte) for each in parameters],
         )
         if "self" in captures:  # a receiver with a name of its own, as in Go
             method.variables.append(Variable(_text(captures, "self"), scope.name, node.start_byte))
         if outer := next((each.method for each in reversed(self.stack) if each.method), None):
-            outer.nested.append(node.byte_range)
+            outer.nested.append((start, node.end_byte))
         methods.append(method)
         self._enter(node, scope, method)
 
@@ -262,7 +276,7 @@ class _Sweep:
 
     def _on_mention(self, node: Node, captures: Captures) -> None:
         if method := self.stack[-1].method:
-            self.mentions.append((method, self._call(node, captures)))
+            self.mentions.setdefault(method, []).append(self._call(node, captures))
 
     def _call(self, node: Node, captures: Captures) -> Call:
         count, values = None, []

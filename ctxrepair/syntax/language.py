@@ -46,6 +46,7 @@ class Language:
     super_names: tuple[str, ...] = ("super",)
     constructor_names: tuple[str, ...] = ()
     wrappers: tuple[str, ...] = ()  # parent nodes that belong to a method, such as its decorators
+    prefixes: tuple[str, ...] = ()  # likewise, where they are the siblings before it
     transparent_types: tuple[str, ...] = ()  # words to look past for the type whose methods are called
     class_aliases: tuple[str, ...] = ()  # members through which other code reaches a class's own methods
     trailing_arguments: tuple[str, ...] = ()  # nodes after a call's brackets that are arguments too

@@ -11,6 +11,10 @@ import pytest
 
 from ctxrepair.impact.targets import resolve
 from ctxrepair.index.project import open_project
+from ctxrepair.syntax.compare import compare
+from ctxrepair.syntax.extract import definitions, outline
+from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.parse import parse
 
 SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.txt"))
 
@@ -46,3 +50,29 @@ def test_methods_calls_and_targets(repo, sample):
     assert set(found_in(index)) == set(marked_in(files))
     for number in range(len(index)):
         assert number in resolve(project, snapshot, [index.method(number).symbol])[1]
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.stem)
+def test_a_diff_sees_a_method_as_the_index_does(sample):
+    """It reads only the stretch that changed, which may be the method's last byte."""
+
+    def facts(method):
+        return method.local_name, method.signature, method.start, method.end, method.is_test
+
+    for path, text in files_in(sample).items():
+        parsed = parse(language_of(path), text)
+        for method in outline(parsed, path).methods:
+            assert facts(method) in map(facts, definitions(parsed, (method.end - 1, method.end)).methods)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.ts", "class A {\n  @retry(1)\n  load() {}\n  save() {}\n}\n"),
+        ("a.rs", "#[retry(1)]\n#[inline]\nfn load() {}\nfn save() {}\n"),
+        ("a.cpp", "template <int N = 1>\nvoid load() {}\nvoid save() {}\n"),
+    ],
+)
+def test_what_stands_above_a_method_is_part_of_it(path, text):
+    old, new = (parse(language_of(path), each) for each in (text, text.replace("1", "2")))
+    assert [(each.old.method.name, each.new.method.name) for each in compare(old, new)] == [("load", "load")]

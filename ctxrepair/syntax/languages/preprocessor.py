@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 
-_CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(if|el|endif)(?:.*\\\n)*.*", re.MULTILINE)
-_NEVER = re.compile(rb"\s*#\s*if\s+(0|false)\s*$")
-_NOT_CODE = re.compile(rb"""//.*|/\*[\s\S]*?\*/|"(?:[^"\\\n]|\\.)*+"|'\\?.'|#(?:.*\\\n)*.*""")
+_TEXT = rb"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"|'\\?.'"""  # comments and literals
+_CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(if|el|endif)(?:\\\n|(?!/\*).)*+|" + _TEXT, re.MULTILINE)
+_NOT_CODE = re.compile(_TEXT + rb"|#(?:.*\\\n)*.*")
+_NEVER = re.compile(rb"\s*#\s*if\s+(0|false)\s*(//|$)")
 
 _MACRO = rb"(?P<macro>[A-Z_][A-Z\d_]{2,}+(?:\([^()]*\))?)"
 _ANNOTATIONS = [
@@ -32,7 +33,7 @@ def without_conditionals(code: bytes) -> bytes:
     """All branches of an `#if` stay if they hold whole statements; otherwise only the first one does."""
     result, nest = bytearray(code), list[_Conditional]()
     position, depth, between_statements = 0, 0, True
-    for directive in _CONDITIONAL.finditer(code):
+    for directive in (match for match in _CONDITIONAL.finditer(code) if match[1]):
         if any(each.skipping for each in nest):
             _blank(result, position, directive.start())
         elif passed := _NOT_CODE.sub(b"", code[position : directive.start()]).strip():
@@ -47,8 +48,8 @@ def without_conditionals(code: bytes) -> bytes:
             current.skipping = current.settled = current.settled or not (whole or current.skipping)
         elif nest:
             nest.pop()
-        position = directive.start() + len(directive[0].partition(b"/*")[0])  # a comment may go on below
-        _blank(result, directive.start(), position)
+        _blank(result, *directive.span())
+        position = directive.end()
     return bytes(result)
 
 

@@ -69,6 +69,7 @@ LANGUAGE = Language(
     made_by=r"&?((?:\w+::)*[A-Z]\w*)(?:::(?:new|default|with_|from)\w*\(| ?\{)",
     self_names=("self", "Self"),
     super_names=(),
+    prefixes=("attribute_item",),
     transparent_types=("mut", "const", "dyn", "impl", "Box", "Rc", "Arc", "Pin"),
     reexports=True,
     guesses_receivers=True,

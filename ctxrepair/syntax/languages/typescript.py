@@ -7,4 +7,5 @@ LANGUAGE = replace(
     name="typescript",
     grammar="tree_sitter_typescript.language_typescript",
     more_queries=("typescript.scm",),
+    prefixes=("decorator",),
 )
