@@ -47,7 +47,7 @@ def outline(parsed: Parsed, path: str) -> Outline:
 
 
 def definitions(parsed: Parsed, span: Span | None = None) -> Outline:
-    """Only the classes, methods and comments, and with `span` only those that overlap it."""
+    """Only the classes, methods and comments, and with `span` little more than those that overlap it."""
     return _Sweep(parsed, "").run(_query(parsed.language, False), span)
 
 
@@ -87,6 +87,7 @@ class _Sweep:
         self.stack = [_Open(len(parsed.code) + 1, self.found.scopes[0], None)]
         self.scopes: dict[tuple[Scope, str, Method | None], Scope] = {}
         self.tests_end = 0
+        self.loose: Method | None = None  # unlike a function, it lends no name to what is inside it
         self.mentions: dict[Method, list[Call]] = {}
 
     def run(self, query: Query, span: Span | None) -> Outline:
@@ -99,10 +100,14 @@ class _Sweep:
             if pattern not in kinds:
                 kinds[pattern] = next(rank for rank, kind in enumerate(KINDS) if kind in captures)
             kind = KINDS[kinds[pattern]]
-            node = self._with_wrappers(captures[kind][0]) if kind in DEFINITIONS else captures[kind][0]
-            order = (pattern if kind in DEFINITIONS else 0, len(matches))  # a method's first pattern counts
-            start = self._start_of(node) if kind in DEFINITIONS else node.start_byte
-            matches.append((start, kinds[pattern], -node.end_byte, order, node, captures))
+            node = captures[kind][0]
+            start, precedence = node.start_byte, 0
+            if kind in DEFINITIONS:  # of several patterns for one definition, the first counts
+                node = self._with_wrappers(node)
+                start, precedence = self._start_of(node), pattern
+            matches.append(
+                (start, kinds[pattern], -node.end_byte, (precedence, len(matches)), node, captures)
+            )
         for start, rank, _, _, node, captures in sorted(matches):
             while start >= self.stack[-1].end:
                 self.stack.pop()
@@ -151,7 +156,7 @@ class _Sweep:
 
     def _current_scope(self) -> Scope:
         _, scope, method = self.stack[-1]
-        return self._scope(scope, method.name, method) if method and method.name != LOOSE_CODE else scope
+        return self._scope(scope, method.name, method) if method and method is not self.loose else scope
 
     def _scope_within(self, names: list[str]) -> Scope:
         scope = self._current_scope()
@@ -183,9 +188,7 @@ class _Sweep:
         self._enter(node, scope, None)
 
     def _on_method(self, node: Node, captures: Captures) -> None:
-        unnamed = LOOSE_CODE if "loose" in captures else self._current_scope().name  # or a constructor
-        written, methods = _text(captures, "name") if "name" in captures else unnamed, self.found.methods
-        start = self._start_of(node)
+        written, start, methods = self._written_name(captures), self._start_of(node), self.found.methods
         if not written or (methods and (methods[-1].start, methods[-1].end) == (start, node.end_byte)):
             return  # recovered from an error, or matched by a second pattern
         *owners, name = _name_parts(written)
@@ -217,7 +220,16 @@ class _Sweep:
         methods.append(method)
         self._enter(node, scope, method)
 
-    _on_constructor = _on_loose = _on_method
+    _on_constructor = _on_method
+
+    def _on_loose(self, node: Node, captures: Captures) -> None:
+        self._on_method(node, captures)
+        self.loose = self.stack[-1].method
+
+    def _written_name(self, captures: Captures) -> str:
+        if "name" in captures:
+            return _text(captures, "name")
+        return LOOSE_CODE if "loose" in captures else self.stack[-1].scope.name  # a constructor's class
 
     def _parameters(self, header: Node) -> list[Parameter]:
         parameters: list[Parameter] = []

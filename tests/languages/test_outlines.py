@@ -14,7 +14,10 @@ from ctxrepair.index.project import open_project
 from ctxrepair.syntax.compare import compare
 from ctxrepair.syntax.extract import definitions, outline
 from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.outline import ANY_NUMBER
 from ctxrepair.syntax.parse import parse
+from ctxrepair.syntax.tokens import tokenize
+from ctxrepair.syntax.usage import fields_used
 
 SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.txt"))
 
@@ -76,3 +79,37 @@ def test_a_diff_sees_a_method_as_the_index_does(sample):
 def test_what_stands_above_a_method_is_part_of_it(path, text):
     old, new = (parse(language_of(path), each) for each in (text, text.replace("1", "2")))
     assert [(each.old.method.name, each.new.method.name) for each in compare(old, new)] == [("load", "load")]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "fewest", "most"),
+    [
+        ("a.js", "function f(a, { b }, c = 1) {}", 2, 3),
+        ("a.js", "const f = a => a", 1, 1),
+        ("a.ts", "function f(this: T, a: T, b?: T, ...c: T[]) {}", 1, ANY_NUMBER),
+        ("a.go", "package a\nfunc (t T) f(a, b int, _ string) {}", 3, 3),
+        ("a.rs", "fn f(&mut self, (a, b): T) {}", 1, 1),
+        ("a.c", "void f(void) {}", 0, 0),
+        ("a.c", "void f(char *format, ...) {}", 1, ANY_NUMBER),
+        ("a.cpp", "void f(T&& a, int b = 1) {}", 1, 2),
+        ("a.cs", "class A { void F(int a, int b = 1, params int[] c) {} }", 1, ANY_NUMBER),
+        ("a.kt", "fun f(a: Int = 1, b: Int) {}", 1, 2),
+    ],
+)
+def test_how_many_arguments_a_method_takes(path, text, fewest, most):
+    [method] = outline(parse(language_of(path), text), path).methods
+    assert (method.fewest_arguments, method.most_arguments) == (fewest, most)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "field"),
+    [
+        ("a.cpp", "void Cart::Add(int step_) { total_ += step_; }", "total_"),
+        ("a.cs", "partial class Cart { void Add(int step) { _total += step; } }", "_total"),
+        ("a.go", "package a\nfunc (c *Cart) Add(step T) { c.total += step.size }", "total"),
+    ],
+)
+def test_a_field_declared_in_another_file_is_still_a_field(path, text, field):
+    found = outline(parse(language_of(path), text), path)
+    [method] = found.methods
+    assert fields_used(language_of(path), method, tokenize(found.code_of(method))) == ([field], [field])
