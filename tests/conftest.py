@@ -8,6 +8,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from samples import BANK
 
 
 class Repo:
@@ -78,6 +79,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HOME", os.environ.get("HF_HOME", str(Path.home() / ".cache" / "huggingface")))
     for name in [name for name in os.environ if name.startswith(("GIT_", "XDG_", "CTXREPAIR_"))]:
         monkeypatch.delenv(name)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or every run compiles the program anew
     home = tmp_path / "home"
     home.mkdir()
     (home / ".gitconfig").write_text(
@@ -105,3 +107,9 @@ def new_repo(tmp_path):
 @pytest.fixture
 def repo(new_repo):
     return new_repo("repo")
+
+
+@pytest.fixture
+def bank(repo):
+    repo.commit(BANK, "Add the ledger")
+    return repo

@@ -4,21 +4,22 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 
+from ctxrepair.api import Workspace
 from ctxrepair.cli import render
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, quiet
-from ctxrepair.impact.check import Check, run_check
 from ctxrepair.impact.report import Report
-from ctxrepair.index.project import Project, open_project
+from ctxrepair.index.project import Project
 
 EXIT_BLOCKED = 4  # Python itself exits 1 or 2 when it cannot start
 MOST_FILES_WHEN_COLD = 100  # about a second's parsing
 
 
-def run_as_hook(check: Check, strict: bool) -> int:
+def run_as_hook(workspace: Workspace, check: Callable[[], Report], strict: bool) -> int:
     try:
-        project = open_project()
+        project = workspace.project
         report = _within_deadline(project, check) if project.repo.head() else Report()
         render.warnings(report, project.repo, "text")
     except Exception as error:
@@ -30,7 +31,7 @@ def run_as_hook(check: Check, strict: bool) -> int:
     return 0
 
 
-def _within_deadline(project: Project, check: Check) -> Report:
+def _within_deadline(project: Project, check: Callable[[], Report]) -> Report:
     if (
         not project.has_index()
         and sum(map(project.shows, project.snapshot("HEAD").blobs)) > MOST_FILES_WHEN_COLD
@@ -50,7 +51,7 @@ def _within_deadline(project: Project, check: Check) -> Report:
     timer.start()
     try:
         with quiet():
-            return run_check(project, check)
+            return check()
     finally:
         finishing.acquire()
         timer.cancel()

@@ -1,12 +1,11 @@
 import click
 
+from ctxrepair.api import Workspace
 from ctxrepair.cli import render
 from ctxrepair.cli.common import encoder_option, format_option, no_history_option, rev_option, top_option
 from ctxrepair.cli.completion import complete_target
 from ctxrepair.feedback import notice
-from ctxrepair.impact.query import SCOPES, Query, find_impact
-from ctxrepair.impact.ranking import Approach
-from ctxrepair.index.project import open_project
+from ctxrepair.impact.query import SCOPES
 from ctxrepair.repo.settings import RANKERS
 
 ranker_option = click.option(
@@ -49,9 +48,19 @@ def command(
     A TARGET is Foo#bar, Foo#bar(int), pkg.module.func, PATH#bar, PATH:LINE or PATH. With none, the targets
     are the methods changed in the working tree.
     """
-    project = open_project()
-    approach = Approach(ranker, encoder, history=not no_history)
-    report = find_impact(project, Query(targets, rev, staged, since, scope, top, explain, approach))
+    workspace = Workspace()
+    report = workspace.impact(
+        *targets,
+        rev=rev,
+        staged=staged,
+        since=since,
+        scope=scope,
+        top=top,
+        ranker=ranker,
+        encoder=encoder,
+        history=not no_history,
+        explain=explain,
+    )
     if report.targets and not report.results:
         notice("there is no other method in this scope; ctx.include adds tests, generated and vendored code")
-    render.impact(report, project.repo, output_format, explain)
+    render.impact(report, workspace.project.repo, output_format, explain)

@@ -107,7 +107,7 @@ def main(arguments: list[str]) -> int:
         return EXIT_INTERRUPTED
     except (BrokenPipeError, SystemExit) as error:
         # click answers a closed pipe with exit code 1, which means something else here.
-        if isinstance(error, SystemExit) and not isinstance(error.__context__, BrokenPipeError):
+        if isinstance(error, SystemExit) and error.code != 1:
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return EXIT_CLOSED_PIPE

@@ -14,8 +14,10 @@ from ctxrepair.impact.report import CallLink, Report, Result
 from ctxrepair.impact.targets import resolve
 from ctxrepair.index.arrays import best_first
 from ctxrepair.index.excerpts import Excerpts
+from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project, report_skipped
+from ctxrepair.repo.settings import RANKERS
 
 SCOPES = ("all", "file", "other")
 MOST_TARGETS = 50  # each costs one ranking; of more, the longest methods stand for the rest
@@ -40,6 +42,8 @@ def find_impact(project: Project, query: Query) -> Report:
     if not targets:
         return Report()
     ranker = open_ranker(project, index, query.approach)
+    if isinstance(ranker, LearnedRanker) and query.approach.history and project.settings.history:
+        _note_missing_history(ranker.gatherer.past.history)
     scores, pulled_by, evidence = _merged_scores(index, ranker, targets, query.scope)
     eligible = np.flatnonzero(np.isfinite(scores))
     chosen = eligible[best_first(scores[eligible], query.top or len(eligible))].tolist()
@@ -63,6 +67,8 @@ def find_impact(project: Project, query: Query) -> Report:
 def _find_targets(project: Project, query: Query) -> tuple[Index, list[int]]:
     if query.scope not in SCOPES or query.top < 0:
         raise CtxError(f"the scope must be one of {', '.join(SCOPES)}, and the number of results 0 or more")
+    if query.approach.ranker not in (None, *RANKERS):
+        raise CtxError(f"the ranker must be one of {', '.join(RANKERS)}")
     if query.staged and (query.rev is not None or query.since is not None):
         raise CtxError("--staged cannot go with --rev or --since; give only one of them")
     if query.targets and (query.staged or query.since is not None):
@@ -84,6 +90,13 @@ def _find_targets(project: Project, query: Query) -> tuple[Index, list[int]]:
         advice = "`git ctx check` finds the callers of removed ones" if edits else "name one, as in Foo#bar"
         notice(f"no method was edited or added; {advice}")
     return index, targets
+
+
+def _note_missing_history(history: History) -> None:
+    if history.project.repo.shallow:
+        notice("history is cut short in this shallow clone; `git fetch --unshallow` improves the ranking")
+    elif not len(history):
+        notice("there is no history to learn from yet, so the ranking rests on the code alone")
 
 
 def _merged_scores(

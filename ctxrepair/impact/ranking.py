@@ -8,7 +8,6 @@ from typing import Protocol
 
 import numpy as np
 
-from ctxrepair.feedback import notice
 from ctxrepair.forest import Forest, load_model, sigmoid
 from ctxrepair.impact.cochange import WITHOUT_HISTORY
 from ctxrepair.impact.embeddings import choose_encoder, propagated_embeddings
@@ -115,11 +114,6 @@ def open_ranker(project: Project, index: Index, approach: Approach) -> Ranker:
         cache = None if project.replaying else project.cache
         return AthenaRanker(encoder or propagated_words(index, cache, approach.hops).cosines)
     history = read_history(project, index.snapshot.commit if approach.history else None)
-    if approach.history and project.settings.history and not project.replaying:
-        if project.repo.shallow:
-            notice("history is cut short in this shallow clone; `git fetch --unshallow` improves the ranking")
-        elif not len(history):
-            notice("there is no history to learn from yet, so the ranking rests on the code alone")
     return LearnedRanker(Gatherer(index, history, encoder), load_impact_model(project.settings.impact_model))
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -66,9 +67,13 @@ class Reading:
         """Whether it just gives the method's own variables other names."""
         old, new = self.old.tokens, self.new_tokens
         renamed = {(a, b) for a, b in zip(old, new, strict=False) if a != b}
-        bound = {name for name, after in zip(old, old[1:], strict=False) if after in ("=", ":", "in")}
+        bound = {name for name, after in pairwise(old) if after in ("=", ":", "in")}
         bound |= {parameter.name for parameter in self.old.method.parameters}
-        return len(old) == len(new) and all(a in bound and a not in new and b not in old for a, b in renamed)
+        return (
+            bool(renamed)
+            and len(old) == len(new)
+            and all(a in bound and a not in new and b not in old for a, b in renamed)
+        )
 
     def traits(self) -> dict[str, float]:
         old, new = self.old.method, self.new.method if self.new else None
@@ -78,7 +83,6 @@ class Reading:
             "edit_removed": len(self.removed),
             "edit_added": len(self.added),
             "edit_share": len(touched) / (len(self.old.tokens) + len(self.new_tokens) + 1),
-            "edit_only_renames": self.only_renames,
             "edit_only_literals": all(map(is_literal, touched)),
             "edit_only_keywords": not any(is_literal(each) or not each.islower() for each in touched),
             "edit_adds_branch": self.added.count("if") - self.removed.count("if"),

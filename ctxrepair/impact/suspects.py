@@ -54,7 +54,7 @@ class Suspect:
 
 
 class Investigator:
-    """Works in the index from before the change, where the untouched methods are just as they are after it."""
+    """Works in the index from before the change: the untouched methods are the same there."""
 
     def __init__(self, ranker: LearnedRanker) -> None:
         self.ranker, self.index = ranker, ranker.gatherer.index
@@ -87,6 +87,7 @@ class Investigator:
                 study.features[method] | of_change | _among_others(method, study, studies, changed),
             )
             for study in studies
+            if not study.reading.only_renames
             for method in _untouched(study, changed)
         ]
 

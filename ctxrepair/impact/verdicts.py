@@ -67,7 +67,7 @@ def is_plain(features: dict[str, float]) -> bool:
         and features["twin_context"] >= COPY_CONTEXT
         and features["twins_left"] <= COPY_MOST_TWINS
         and features["modified"] <= COPY_MOST_MODIFIED
-        and not (features["edit_only_renames"] or features["edit_in_header"])
+        and not features["edit_in_header"]
     )
     together = features["together"]
     overload = features["same_name"] and features["same_file"]  # history does not tell those apart

@@ -29,7 +29,7 @@ class Project:
     cache: Cache
     replaying: bool = False  # visiting many past commits, whose whole indexes are not worth saving
     commits_read: dict[str, list[FileChange]] = field(default_factory=dict)
-    _latest: Index | None = None
+    latest_index: Index | None = None  # the next one is spliced from it
     _shown: dict[str, bool] = field(default_factory=dict)
 
     def snapshot(self, rev: str | None = None) -> Snapshot:
@@ -74,10 +74,14 @@ class Project:
         """Exactly these files, with every method shown."""
         ordered = sorted(paths)
         key = _content_key(snapshot, ordered)
-        latest = self._latest
-        arrays = latest.arrays if latest and latest.key == key else self.cache.load_arrays(INDEX_KIND, key)
+        latest = self.latest_index
+        arrays = (
+            latest.arrays
+            if latest is not None and latest.key == key
+            else self.cache.load_arrays(INDEX_KIND, key)
+        )
         if arrays is None:
-            earlier = latest.arrays if latest else self.cache.load_arrays(INDEX_KIND)
+            earlier = latest.arrays if latest is not None else self.cache.load_arrays(INDEX_KIND)
             arrays = tables.assemble(snapshot, ordered, self.cache, earlier)
             del earlier
             arrays |= derive(arrays)
@@ -85,8 +89,8 @@ class Project:
                 key = _without_missing(snapshot, ordered, [each.path for each in tables.entries_of(arrays)])
             if not self.replaying:
                 self.cache.save_arrays(INDEX_KIND, key, arrays)
-        self._latest = Index(snapshot, key, arrays)
-        return self._latest
+        self.latest_index = Index(snapshot, key, arrays)
+        return self.latest_index
 
     def has_index(self) -> bool:
         return self.cache.has_arrays(INDEX_KIND)

@@ -140,7 +140,7 @@ def _evaluate_suite(approach: Approach, ablate: bool, suite: Suite) -> list[Outc
 def _corpus(project: Project, suite: Suite, change_set: ChangeSet) -> Index:
     snapshot, paths = project.at_commit(change_set.parent), {member.path for member in change_set.members}
     if suite.from_file and all(path.endswith(".java") for path in paths):  # the benchmark's own definition
-        java = {path for path in snapshot.blobs if path.endswith(".java") and "/test/" not in path}
+        java = {path for path in snapshot.blobs if path.endswith(".java") and "/test/" not in f"/{path}"}
         return project.index_of(snapshot, java | (paths & snapshot.blobs.keys()))
     return project.index(snapshot, paths)
 

@@ -70,8 +70,12 @@ class Repository:
 
     @cached_property
     def partial(self) -> bool:
-        """Whether objects may be missing by design."""
-        return any((self.common_dir / "objects" / "pack").glob("*.promisor"))
+        """Whether Git would go to a remote for objects that are missing."""
+        if not any((self.common_dir / "objects" / "pack").glob("*.promisor")):
+            return False
+        return bool(
+            self.git("config", "--get-regexp", r"\.promisor$|^extensions\.partialclone$", check=False)
+        )
 
     def relative_path(self, given: str) -> str:
         """A user's path, as Git names it. Links are followed, and must stay inside the repository."""

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from ctxrepair.repo.git import Repository
+from ctxrepair.repo.git import GitError, Repository
 from ctxrepair.repo.snapshot import REGULAR_FILE
 
 # Pairing renamed files is quadratic; beyond this many, only unchanged ones are paired.
@@ -53,10 +54,14 @@ def file_changes(repo: Repository, commits: Sequence[Commit]) -> dict[str, list[
     """What each commit changed. A commit whose trees a partial clone lacks is left out."""
     if not commits:
         return {}
-    renames = "-M100%" if repo.partial else "-M"  # likeness needs the blobs
-    options = ["--stdin", "--always", "-r", "-z", "--raw", "--no-abbrev", renames, f"-l{RENAME_LIMIT}"]
-    pairs = "".join(f"{commit.id} {commit.parent}\n" for commit in commits)
-    output = repo.git("diff-tree", *options, stdin=pairs.encode(), check=not repo.partial)
+    options = ["--stdin", "--always", "-r", "-z", "--raw", "--no-abbrev", f"-l{RENAME_LIMIT}"]
+    pairs = "".join(f"{commit.id} {commit.parent}\n" for commit in commits).encode()
+    output = None
+    if not repo.partial:
+        with suppress(GitError):
+            output = repo.git("diff-tree", *options, "-M", stdin=pairs)
+    if output is None:  # without all the blobs, only unchanged files can be followed
+        output = repo.git("diff-tree", *options, "-M100%", stdin=pairs, check=False)
 
     found: dict[str, list[FileChange]] = {}
     changes: list[FileChange] = []

@@ -4,8 +4,10 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
+from tree_sitter import Node
+
 from ctxrepair.syntax.extract import definitions
-from ctxrepair.syntax.outline import Method, Outline
+from ctxrepair.syntax.outline import Method, Outline, Span
 from ctxrepair.syntax.parse import Parsed, common_ends
 from ctxrepair.syntax.tokens import TOKEN, tokenize
 
@@ -71,10 +73,7 @@ def _versions_where_different(old: Parsed, new: Parsed) -> tuple[list[Version], 
     while True:
         edges = [(each, edge) for each in (old, new) for edge in (prefix, len(each.code) - suffix)]
         crossing = [
-            (method.start, len(each.code) - method.end)
-            for each, edge in edges
-            for method in definitions(each, (edge, edge + 1)).methods
-            if method.start < edge < method.end
+            (start, len(each.code) - end) for each, edge in edges for start, end in _across(each, edge)
         ]
         wider = tuple(map(min, zip((prefix, suffix), *crossing, strict=True)))
         if wider == (prefix, suffix):
@@ -86,6 +85,18 @@ def _versions_where_different(old: Parsed, new: Parsed) -> tuple[list[Version], 
         for side in sides
     )
     return before, after
+
+
+def _across(parsed: Parsed, edge: int) -> list[Span]:
+    """The methods that start before an offset and end after it."""
+    spans = [(method.start, method.end) for method in definitions(parsed, (edge, edge + 1)).methods]
+    # A query at a decorator does not reach the method below it.
+    node: Node | None = parsed.tree.root_node
+    while node and parsed.language.wrappers and node.start_byte <= edge:
+        if node.type in parsed.language.wrappers and edge < node.children[-1].start_byte:
+            spans.append(node.byte_range)
+        node = node.first_child_for_byte(edge) if node.child_count else None
+    return [(start, end) for start, end in spans if start < edge < end]
 
 
 def _pair_off(

@@ -1,0 +1,106 @@
+"""`impact`, `fix` and `check` for programs. The command line and the MCP server are built on this.
+
+    from ctxrepair.api import Workspace
+
+    for result in Workspace("path/to/repo").impact("Cart#add").results:
+        print(result.method.path, result.method.line, result.score, result.reasons)
+
+Bad input raises `CtxError`. Notices go to stderr, unless `quiet()` collects them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ctxrepair.errors import CtxError
+from ctxrepair.feedback import quiet
+from ctxrepair.impact.report import Report, Result
+from ctxrepair.index.index import MethodInfo
+from ctxrepair.index.project import Project, open_project
+
+if TYPE_CHECKING:
+    from ctxrepair.fix.report import FixReport
+
+__all__ = ["CtxError", "MethodInfo", "Report", "Result", "Workspace", "quiet"]
+
+
+class Workspace:
+    """A repository, seen from the folder where relative paths start. Use it from one thread at a time.
+
+    Every call answers from the current files and settings, and changes no file. The index and the models
+    stay in memory between calls.
+    """
+
+    def __init__(self, path: Path | str = ".") -> None:
+        self._path = Path(path).absolute()
+        self._project: Project | None = None
+
+    @property
+    def project(self) -> Project:
+        """As of the last call. This is for the command line, and may change in any release."""
+        return self._project or self._current()
+
+    def impact(
+        self,
+        *targets: str,
+        rev: str | None = None,
+        staged: bool = False,
+        since: str | None = None,
+        scope: str = "all",
+        top: int = 10,
+        ranker: str | None = None,
+        encoder: str | None = None,
+        history: bool = True,
+        explain: bool = False,
+    ) -> Report:
+        """Rank the methods likely to change with the targets, or else with the changed methods."""
+        from ctxrepair.impact.query import Query, find_impact
+        from ctxrepair.impact.ranking import Approach
+
+        approach = Approach(ranker, encoder, history)
+        return find_impact(self._current(), Query(targets, rev, staged, since, scope, top, explain, approach))
+
+    def fix(
+        self,
+        place: str | None = None,
+        *,
+        insert: bool = False,
+        rev: str | None = None,
+        models: Sequence[str] = (),
+        top: int = 5,
+        test: str | None = None,
+        timeout: float | None = None,
+        budget: float = 600,
+        jobs: int = 0,
+    ) -> FixReport:
+        """Suggest fixes for `PATH:LINE[-END]` or a method. `test` is a shell command, run in a copy."""
+        from ctxrepair.fix.suggest import Query, suggest
+        from ctxrepair.fix.trials import Limits
+
+        return suggest(
+            self._current(), Query(place, insert, rev, models, top, test, Limits(timeout, budget, jobs))
+        )
+
+    def check(
+        self,
+        *,
+        since: str | None = None,
+        commit: str | None = None,
+        history: bool = True,
+        sensitivity: str | None = None,
+        list_targets: bool = True,
+    ) -> Report:
+        """Warn of methods that the staged change, a branch or a commit has left out.
+
+        Without `list_targets`, a report with no warning lists no targets either, and comes sooner.
+        """
+        from ctxrepair.impact.check import Check, run_check
+
+        return run_check(self._current(), Check(since, commit, history, sensitivity, list_targets))
+
+    def _current(self) -> Project:
+        earlier, self._project = self._project, open_project(self._path)
+        self._project.latest_index = earlier.latest_index if earlier else None
+        return self._project

@@ -1,0 +1,121 @@
+"""The tools of the MCP server. Answers are compact, since an agent pays for every token."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from ctxrepair import __version__
+from ctxrepair.api import CtxError, Report, Workspace, quiet
+from ctxrepair.feedback import printable
+from ctxrepair.fix.report import Suggestion
+
+
+@dataclass(frozen=True)
+class Method:
+    symbol: str
+    path: str
+    line: int
+    score: float
+    target: str
+    reasons: list[str]
+
+
+@dataclass(frozen=True)
+class Methods:
+    results: list[Method]
+    notices: list[str]
+
+
+@dataclass(frozen=True)
+class Fix:
+    path: str
+    line: int
+    end_line: int
+    replacement: str
+    score: float
+    description: str
+
+
+@dataclass(frozen=True)
+class Fixes:
+    results: list[Fix]
+    notices: list[str]
+
+
+def build_server(workspace: Workspace) -> MCPServer:
+    server = MCPServer("git-ctx", version=__version__, log_level="WARNING")
+    tool = server.tool(annotations=ToolAnnotations(read_only_hint=True))
+    turn = threading.Lock()  # the SDK runs each call in a thread
+
+    @contextmanager
+    def answering() -> Iterator[list[str]]:
+        with turn, quiet() as notices:
+            try:
+                yield notices
+            except CtxError as error:
+                raise ToolError("\n".join(map(printable, str(error).split("\n")))) from None
+
+    @tool
+    def impact(
+        targets: tuple[str, ...] = (),
+        top: int = 10,
+        scope: Literal["all", "file", "other"] = "all",
+        since: str | None = None,
+    ) -> Methods:
+        """Rank the methods likely to need changing with the targets; a score is the chance of that.
+
+        A target is Foo#bar, pkg.module.func, PATH:LINE or PATH. With none, the targets are the methods
+        changed in the working tree, or since the merge base with the revision `since`.
+        """
+        with answering() as notices:
+            return _methods(workspace.impact(*targets, top=top, scope=scope, since=since), notices)
+
+    @tool
+    def fix(place: str, insert: bool = False, top: int = 5, models: tuple[str, ...] = ()) -> Fixes:
+        """Suggest fixes for PATH:LINE, PATH:LINE-END or a method. Nothing is applied.
+
+        `replacement` is the whole new text of lines `line` to `end_line`. With `insert`, the lines are right
+        but code is missing after them. `models` ["edits"] is the quickest.
+        """
+        with answering() as notices:
+            found = workspace.fix(place, insert=insert, top=top, models=models).results
+        return Fixes(list(map(_fix, found)), list(map(printable, notices)))
+
+    @tool
+    def check(since: str | None = None, commit: str | None = None) -> Methods:
+        """Name up to three methods that a change has probably left out. No results means no doubts.
+
+        It judges the staged change, or the commits since the merge base with `since`, or one past `commit`.
+        """
+        with answering() as notices:
+            return _methods(workspace.check(since=since, commit=commit, list_targets=False), notices)
+
+    return server
+
+
+def _fix(suggestion: Suggestion) -> Fix:
+    patch, score = suggestion.patch, round(suggestion.chance, 3)
+    return Fix(
+        printable(patch.file.path), patch.line, patch.end_line, patch.text, score, suggestion.description
+    )
+
+
+def _methods(report: Report, notices: list[str]) -> Methods:
+    results = [
+        Method(
+            printable(each.method.symbol),
+            printable(each.method.path),
+            each.method.line,
+            round(each.score, 3),
+            printable(each.target.short),
+            list(map(printable, each.reasons)),
+        )
+        for each in report.results
+    ]
+    return Methods(results, list(map(printable, notices)))
