@@ -87,12 +87,13 @@ def test_long_and_deep_expressions_are_indexed(repo):
 def test_files_past_the_limits_are_skipped_by_name(bank):
     nested = "class A { " * 150 + "void f() {}" + " }" * 150
     bank.commit({"Nested.java": nested, "huge.py": b"x = 1\n" * (MAX_FILE_BYTES // 6 + 1)})
+    bank.commit({"deep.py": "x = " + "[" * 6000, "dense.py": "x = [" + "1," * 500_000 + "]"})
     bank.write({"untracked.py": b"#" * (MAX_FILE_BYTES + 1)})
     for _ in ("cold", "warm"):
         done = bank.ctx("impact", "totalDebits")
         assert "totalCredits" in done.stdout
-        for notice in ("Nested.java, which nests", "huge.py, which is over", "untracked.py, which is over"):
-            assert f"skipped {notice}" in done.stderr
+        skipped = {line.split()[3].rstrip(",") for line in done.stderr.splitlines() if "skipped" in line}
+        assert skipped == {"Nested.java", "huge.py", "deep.py", "dense.py", "untracked.py"}
     assert "is over 4 MiB" in bank.refusal("impact", "huge.py:1")
 
 

@@ -38,7 +38,7 @@ def locate(index: Index, path: str, version: Version) -> int:
     """A method's number in the index of the snapshot that this version comes from."""
     span, method = index.methods_in(path), version.method
     lines = index["method.line"][span.start : span.stop]
-    here = [span[offset] for offset in (lines == method.line).nonzero()[0]]
+    here = [span[int(offset)] for offset in (lines == method.line).nonzero()[0]]
     named = [each for each in here if index.label(each).name == method.name]
     return next((each for each in named if index.label(each).signature in ("", method.signature)), named[0])
 

@@ -89,7 +89,7 @@ def _unbalanced_pair(index: Index, target: int, reading: Reading) -> Iterator[Br
     for partner in (each for each in partners if index.scope[each] == index.scope[target] and reading.new):
         uses, partner_uses = index.bags["fields"], index.bags["names"].terms_in(partner)
         in_class = np.concatenate(
-            [uses.terms_in(each) for each in np.flatnonzero(index.scope == index.scope[target])]
+            [uses.terms_in(each) for each in np.flatnonzero(index.scope == index.scope[target]).tolist()]
         )
         old, new = set(reading.old.tokens), set(reading.new_tokens)
         for name in filter(is_name, sorted(old ^ new)):

@@ -47,8 +47,10 @@ ROUGH_HISTORY_WEIGHTS = {
 ROUGH_SIZE_WEIGHT = 0.09  # of the logarithm of its tokens: long methods change more often
 
 # What counts is less a value than how it stands among the other candidates in the same file, or elsewhere.
-RANKED = ("words", "names", "phrases", "title", "fields", "callees", "comments", "propagated", "rare_names")
-RANKED += ("rare_phrases", "walk2", "tokens", "rough", "rough_of_file", "rough_of_neighbours")
+RANKED = (
+    "words", "names", "phrases", "title", "fields", "callees", "comments", "propagated", "rare_names",
+    "rare_phrases", "walk2", "tokens", "rough", "rough_of_file", "rough_of_neighbours",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -141,7 +143,7 @@ def _choose(rough: np.ndarray, eligible: np.ndarray, same_file: np.ndarray) -> n
 
 
 def _standings(features: Arrays) -> Arrays:
-    found = {}
+    found: Arrays = {}
     same_file = features["same_file"]
     for name in RANKED:
         rank, share = np.zeros(len(same_file)), np.zeros(len(same_file))
@@ -161,7 +163,7 @@ def _reordered(lexical: np.ndarray, neural: np.ndarray) -> np.ndarray:
     for values in (lexical, neural):
         best = best_first(values, REORDERED_BY_ENCODER)
         fused[best] += 1 / (10 + np.arange(len(best)))
-    chosen = best_first(fused, np.count_nonzero(fused))
+    chosen = best_first(fused, int(np.count_nonzero(fused)))
     dealt = lexical.copy()
     dealt[chosen] = np.sort(lexical[chosen])[::-1]
     return dealt

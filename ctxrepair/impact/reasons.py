@@ -174,7 +174,7 @@ class Explainer:
 
     def _overloaded(self, method: int) -> bool:
         span, keys = self.index.methods_in(self.index.path_of(method)), self.index["method.history"]
-        return np.count_nonzero(keys[span.start : span.stop] == keys[method]) > 1
+        return bool(np.count_nonzero(keys[span.start : span.stop] == keys[method]) > 1)
 
     def _share_fields(self, method: int) -> bool:
         """Whether a field of one name is the same field in both."""
@@ -235,7 +235,7 @@ def by_strength(model: ImpactModel, evidence: Evidence, method: int, reasons: li
     variants = [without(features, FEATURES[reason.kind]) for reason in weighed]
     names = model.forest.names.tolist()
     remaining = model.forest.score_matrix(np.array([[each[name][0] for name in names] for each in variants]))
-    order = np.lexsort((remaining, [reason.kind in CIRCUMSTANCES for reason in weighed]))
+    order = np.lexsort((remaining, np.array([reason.kind in CIRCUMSTANCES for reason in weighed])))
     return [weighed[position] for position in order] + reasons[len(weighed) :]
 
 

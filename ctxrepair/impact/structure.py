@@ -53,7 +53,7 @@ class Structure:
             "calls": calls,
             "overridden": bases,
             "overrides": overrides,
-            "sibling": (siblings > 0) / max(np.count_nonzero(siblings), 1),
+            "sibling": (siblings > 0) / max(int(np.count_nonzero(siblings)), 1),
             "same_name": same_name / same_name.sum(),
             "calls_namesake": np.bincount(self.caller, same_name[self.callee], self.size),
             "called_by_namesake": np.bincount(self.callee, same_name[self.caller], self.size),

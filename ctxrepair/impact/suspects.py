@@ -18,20 +18,14 @@ ALIGNED = 4
 SUSPECTS_PER_TARGET = 4
 
 # What is taken over from the evidence of `impact`.
-EVIDENCE = ("words", "phrases", "title", "fields", "propagated", "rare_phrases", "rare_names", "phrases_rank")
-EVIDENCE += ("phrases_of_target", "phrases_of_candidate", "called", "calls", "calls_virtually", "calls_name")
-EVIDENCE += (
-    "overrides",
-    "overridden",
-    "sibling",
-    "same_name",
-    "same_file",
-    "same_signature",
-    "methods_apart",
-)
-EVIDENCE += ("together", "together_share", "together_weight", "target_changes", "churn", "age", "file_share")
-EVIDENCE += ("tokens", "target_tokens", "size_ratio", "fan_in", "target_fan_in", "target_fan_out")
-EVIDENCE += ("constructor", "target_constructor", "target_hidden", "class_size", "writes_its_reads")
+EVIDENCE = (
+    "words", "phrases", "title", "fields", "propagated", "rare_phrases", "rare_names", "phrases_rank",
+    "phrases_of_target", "phrases_of_candidate", "called", "calls", "calls_virtually", "calls_name",
+    "overrides", "overridden", "sibling", "same_name", "same_file", "same_signature", "methods_apart",
+    "together", "together_share", "together_weight", "target_changes", "churn", "age", "file_share",
+    "tokens", "target_tokens", "size_ratio", "fan_in", "target_fan_in", "target_fan_out", "constructor",
+    "target_constructor", "target_hidden", "class_size", "writes_its_reads",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -108,7 +102,7 @@ class Investigator:
         twins = {method: align(reading, self.excerpts.text(method)) for method in candidates[alike].tolist()}
 
         of_edit = reading.traits() | {
-            f"{name}_holders": np.count_nonzero(traces[f"{name}_share"] > 0.9)
+            f"{name}_holders": int(np.sum(traces[f"{name}_share"] > 0.9))
             for name in ("removed", "added", "context")
         }
         features = {

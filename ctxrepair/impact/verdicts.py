@@ -41,7 +41,7 @@ class CheckModel:
         )
         scores = np.minimum(sigmoid(self.forest.score_matrix(matrix)), BREACH_SCORE - 0.01)
         plain = np.array([is_plain(each.features) for each in suspects], bool)
-        return np.where(plain, np.maximum(scores, self.thresholds["normal"]), scores)
+        return np.asarray(np.where(plain, np.maximum(scores, self.thresholds["normal"]), scores))
 
 
 @dataclass(frozen=True)

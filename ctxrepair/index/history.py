@@ -113,7 +113,8 @@ def source_changes(project: Project, commits: list[Commit]) -> dict[str, list[Fi
 def _tabulate(commits: list[Commit], changes_of: dict[str, list[FileChange]]) -> Arrays:
     numbers: dict[str, int] = {}
     newest_name: dict[str, str] = {}
-    kept, rows, blobs = [], [], []
+    kept: list[Commit] = []
+    rows, blobs = [], []
     for commit in commits:
         if not (changes := changes_of.get(commit.id)):
             continue

@@ -83,7 +83,7 @@ class Index:
         return {entry.path: number for number, entry in enumerate(self.entries)}
 
     def path_of(self, method: int) -> str:
-        return self.entries[self.file[method]].path
+        return self.entries[int(self.file[method])].path
 
     def methods_in(self, path: str) -> range:
         number = self.file_numbers.get(path)

@@ -124,7 +124,8 @@ def _measures(best_rank: float, average_precision: float) -> Measures:
 
 
 def _evaluate_suite(approach: Approach, ablate: bool, suite: Suite) -> list[Outcome]:
-    project, outcomes = suite.open(), []
+    project = suite.open()
+    outcomes: list[Outcome] = []
     variants = {MAIN: approach}
     if ablate:
         variants["no history"] = replace(approach, history=False)

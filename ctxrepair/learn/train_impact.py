@@ -60,7 +60,7 @@ def train_impact(folders: Sequence[Path], commits: int, output: Path) -> int:
 def _hide_some_history(examples: Arrays, names: list[str]) -> None:
     hidden = np.random.default_rng(0).random(len(examples["size"])) < SHARE_WITHOUT_HISTORY
     rows = np.flatnonzero(np.repeat(hidden, examples["size"]))
-    columns = [names.index(name) for name in WITHOUT_HISTORY]
+    columns = np.array([names.index(name) for name in WITHOUT_HISTORY])
     examples["matrix"][np.ix_(rows, columns)] = list(WITHOUT_HISTORY.values())
 
 

@@ -2,6 +2,7 @@
 
 import time
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
@@ -15,6 +16,13 @@ from ctxrepair.syntax.source import Unreadable
 # Sound code parses at several megabytes a second; only error recovery takes this long.
 MAX_PARSE_SECONDS = 5
 CHUNK_BYTES = 4096  # the clock is read once a chunk
+# A tree takes up to 500 bytes for each bracket, separator and operator; 50,000 lines of code have fewer.
+MAX_PUNCTUATION = 400_000
+MAX_OPEN_BRACKETS = 5000
+
+_PUNCTUATION = b"()[]{},;.:?+-!~&|<>"
+_BRACKET_STEPS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")  # +1 and -1
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,7 @@ def parse(language: Language, text: str, like: Parsed | None = None) -> Parsed:
     """Parse a file. `like`, another version of it, saves time and does not change the result."""
     written = text.replace("\r\n", "\n").encode(errors="replace")
     code = written.replace(b"\r", b"\n")
+    _refuse_if_too_dense(code)
     if like and like.language is language and not like.tree.root_node.has_error:
         if like.written == written:
             return like
@@ -63,10 +72,18 @@ def common_ends(old: bytes, new: bytes) -> tuple[int, int]:
     return prefix, suffix
 
 
+def _refuse_if_too_dense(code: bytes) -> None:
+    if len(code) > MAX_PUNCTUATION and len(code) - len(code.translate(None, _PUNCTUATION)) > MAX_PUNCTUATION:
+        raise Unreadable(f"has over {MAX_PUNCTUATION:,} punctuation marks")
+    steps = np.frombuffer(code.translate(_BRACKET_STEPS, _NOT_BRACKETS), np.int8)
+    if len(steps) > MAX_OPEN_BRACKETS and np.cumsum(steps).max() > MAX_OPEN_BRACKETS:
+        raise Unreadable(f"nests more than {MAX_OPEN_BRACKETS:,} brackets")
+
+
 def _parse_in_time(language: Language, code: bytes, *old_tree: tree_sitter.Tree) -> tree_sitter.Tree:
-    parser = tree_sitter.Parser(grammar(language))
+    parser: Callable[..., tree_sitter.Tree] = tree_sitter.Parser(grammar(language)).parse
     if len(code) <= CHUNK_BYTES:
-        return parser.parse(code, *old_tree)
+        return parser(code, *old_tree)
     deadline = time.process_time() + MAX_PARSE_SECONDS
     late = False
 
@@ -75,11 +92,11 @@ def _parse_in_time(language: Language, code: bytes, *old_tree: tree_sitter.Tree)
         late = late or time.process_time() > deadline
         return b"" if late else code[offset : offset + CHUNK_BYTES]
 
-    tree = parser.parse(read, *old_tree)
+    tree = parser(read, *old_tree)
     if late:
         raise Unreadable(f"takes over {MAX_PARSE_SECONDS} seconds to parse")
     # Given the bytes, the parser reuses the whole tree, and its nodes then slice their text directly.
-    return parser.parse(code, tree)
+    return parser(code, tree)
 
 
 def _edited_tree(old: Parsed, code: bytes) -> tree_sitter.Tree:
