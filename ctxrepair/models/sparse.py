@@ -14,10 +14,8 @@ def propagate(sparse: Any, members: Any, vectors: np.ndarray, device: str) -> np
     def times(matrix: Any, dense: Any) -> Any:
         cells = matrix.tocoo()
         places = torch.from_numpy(np.stack(cells.coords).astype(np.int64))
-        tensor = torch.sparse_coo_tensor(
-            places, cells.data, cells.shape, device=device, check_invariants=False
-        )
-        return torch.sparse.mm(tensor, dense)
+        with torch.sparse.check_sparse_tensor_invariants():  # unless told whether to check, torch warns
+            return torch.sparse.mm(torch.sparse_coo_tensor(places, cells.data, cells.shape).to(device), dense)
 
     try:
         dense = torch.from_numpy(vectors).to(device)
