@@ -12,7 +12,7 @@ from ctxrepair.syntax.tokens import TOKEN, is_name
 BUG_START, BUG_END = "<CHANGES>", "<CHANGEE>"
 SENTINEL, SENTINEL_PREFIX = "<extra_id_0>", "<extra_id_"
 
-T5APR_LANGUAGES = {"javascript": "JavaScript", "typescript": "JavaScript", "cpp": "C"}
+T5APR_LANGUAGES = {"javascript": "JavaScript", "typescript": "JavaScript", "tsx": "JavaScript", "cpp": "C"}
 
 MOST_HOLES = 12  # each costs as much as a window
 PUNCTUATION = set("()[]{},;.:@=")
