@@ -10,13 +10,16 @@ from ctxrepair.learn.train_edits import train_edits
 
 @click.command()
 @training_options("edits.npz", commits=12_000)
-def command(repositories: tuple[Path, ...], commits: int, output: Path) -> None:
+@click.option(
+    "--ranked", type=click.IntRange(min=1), metavar="N", help="Save time: fit the ranker to the first N only."
+)
+def command(repositories: tuple[Path, ...], commits: int, output: Path, ranked: int | None) -> None:
     """Train the built-in `edits` member of `fix`.
 
     It learns rewrite rules and a ranker from the small changes in each REPO, or else in this repository.
     The more projects, the better it does on a new one.
     """
-    trained = train_edits(repositories or [Path()], commits)
+    trained = train_edits(repositories or [Path()], commits, ranked)
     trained.model.save(output)
     held_out = score(trained.held_out_ranks)
     click.echo(

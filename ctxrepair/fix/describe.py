@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
+from ctxrepair.feedback import plural
 from ctxrepair.fix.edits.borrowing import blocks
 from ctxrepair.fix.edits.clues import lines_of
 from ctxrepair.fix.edits.dialects import Dialect
-from ctxrepair.fix.edits.lexer import BREAK, Edit, Tokens, is_break, token_spans, without_breaks
+from ctxrepair.fix.edits.lexer import BREAK, Edit, Tokens, is_break, nesting, token_spans, without_breaks
 from ctxrepair.fix.member import Lines
 
-LONGEST_QUOTE = 24  # characters
+LONGEST_QUOTE = 22  # characters; two of them and a label fit 80 columns
 
 Span = tuple[int, int]
 
@@ -30,9 +31,9 @@ class Passage(NamedTuple):
         """The characters of some tokens."""
         return (self.spans[start][0], self.spans[end - 1][1]) if start < end else (0, 0)
 
-    def quote(self, start: int, end: int) -> str:
+    def quote(self, start: int, end: int, longest: int = 2 * LONGEST_QUOTE) -> str:
         text = " ".join(self.text[slice(*self.reach(start, end))].split()).strip(", ") or ","
-        return f"`{text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + '...'}`"
+        return f"`{text if len(text) <= longest else text[: longest - 3] + '...'}`"
 
 
 def changed_spans(old: Passage, new: Passage) -> tuple[list[Span], list[Span]]:
@@ -55,7 +56,10 @@ def describe(dialect: Dialect, old_lines: Lines, new_lines: Lines) -> str:
     if len(pairs) == 2 and not any(removed) and added[0][-1] in "([" and added[1][-1] in ")]":
         outside = new.text[slice(*new.reach(*pairs[0][1]))], new.text[slice(*new.reach(*pairs[1][1]))]
         if len("".join(outside)) < LONGEST_QUOTE:
-            return f"wraps {old.quote(pairs[0][0][1], pairs[1][0][0])} in `{'...'.join(outside)}`"
+            start, end = pairs[0][0][1], pairs[1][0][0]
+            end += nesting(old.tokens[start:end])[1]  # any of several closing brackets may be the new one
+            inside = old.quote(start, min(end, len(old.tokens)), LONGEST_QUOTE)
+            return f"wraps {inside} in `{'...'.join(outside)}`"
     if len(set(zip(removed, added, strict=True))) == 1:
         return _phrase(old, new, *pairs[0]) + (" throughout" if pairs[1:] else "")
     first, last = pairs[0], pairs[-1]
@@ -67,7 +71,7 @@ def _phrase(old: Passage, new: Passage, removed: Span, added: Span) -> str:
         return f"adds {new.quote(*added)}"
     if added[0] == added[1]:
         return f"removes {old.quote(*removed)}"
-    return f"replaces {old.quote(*removed)} with {new.quote(*added)}"
+    return f"replaces {old.quote(*removed, LONGEST_QUOTE)} with {new.quote(*added, LONGEST_QUOTE)}"
 
 
 def _line_change(old: Passage, new: Passage) -> str | None:
@@ -87,8 +91,8 @@ def _line_change(old: Passage, new: Passage) -> str | None:
         end -= new.tokens[end - 1] in ("{", ":") and end - 1 > start
         return f"{'adds the guard' if come[0][:1] == ('if',) else 'adds'} {new.quote(start, end)}"
     if len(after) < len(before):
-        count = len(before) - len(after)
-        return "deletes the line" if len(before) == 1 else f"deletes {count} of the lines"
+        count = old.text.count(BREAK) - new.text.count(BREAK)
+        return "deletes the line" if count == 1 and not after else f"deletes {plural(count, 'line')}"
     return "reorders the lines" if len(after) == len(before) else "repeats a line"
 
 

@@ -26,7 +26,7 @@ CHANCE_AT_FIRST_RANK, FALL_WITH_RANK = 0.2, 1.5
 
 JUDGED = 20  # how many of the best the judges read
 # Fitted, for smollm, to fixes of training projects that the ranker had not seen.
-OWN_WEIGHT, JUDGE_WEIGHT, CREDIT_PER_TOKEN = 0.8, 0.25, 0.1
+JUDGE_WEIGHT, CREDIT_PER_TOKEN = 0.12, 0.2
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def blend(bug: Bug, merged: list[Candidate], verdicts: Verdicts) -> list[Candida
     # A language model finds a longer text less likely, whatever it says.
     lengths = np.array([len(essence(bug, candidate.replacement)) for candidate in best])
     opinion = np.mean(list(verdicts.values()), axis=0)
-    scores = OWN_WEIGHT * np.log(own + 1e-9) + JUDGE_WEIGHT * opinion + CREDIT_PER_TOKEN * lengths
+    scores = np.log(own + 1e-9) + JUDGE_WEIGHT * opinion + CREDIT_PER_TOKEN * lengths
     judges = tuple(dict.fromkeys(name for name, _ in verdicts))
     judged = [
         replace(candidate, chance=chance, judges=judges)

@@ -74,9 +74,11 @@ class SyntaxCheck:
         return rows if _python_error(bug.lines[slice(*rows)]) is None else None
 
     def _python_accepts(self, lines: Lines, last: int) -> bool:
-        """Where the file is broken already, or in another Python, only an error at the bug counts."""
+        """Where the file is broken already, or in another Python, only a new error at the bug counts."""
         error = _python_error(lines)
-        return error is None or not self.bug.line <= error <= last + 1
+        if error is None or not self.bug.line <= error <= last + 1:
+            return True
+        return not self.parsed.tree.root_node.has_error and error == _python_error(self.bug.lines)
 
 
 def _errors(parsed: Parsed, first: int, last: int) -> Counter[bool]:

@@ -154,6 +154,8 @@ def _code_hunks(
         new = new_lines[hunk.new_start - 1 : hunk.new_start - 1 + hunk.new_count]
         if without_breaks(lex(dialect, old)) == without_breaks(lex(dialect, new)):
             continue
+        if all(line.lstrip().startswith(('"""', "'''")) for line in old + new):
+            continue
         if not _ends_in_prose("\n".join(old_lines[: hunk.old_start - bool(old)]), dialect.comment):
             yield language.name, hunk, old, new
             if (found := found + 1) > MOST_HUNKS:

@@ -1,7 +1,8 @@
 """Training the `edits` engine on repositories' fixes."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from ctxrepair.fix.edits.lexer import Tokens, lex
 from ctxrepair.fix.edits.model import EditsModel, Experience
 from ctxrepair.fix.edits.ranking import calibration_inputs, pool_features, shortlist
 from ctxrepair.fix.edits.site import Site
-from ctxrepair.fix.edits.survey import Surveyor
+from ctxrepair.fix.edits.survey import Surroundings, Surveyor
 from ctxrepair.forest import Forest
 from ctxrepair.index.project import Project, open_project
 from ctxrepair.learn.boosting import fit_forest, fit_logistic, require_lightgbm
@@ -28,6 +29,7 @@ from ctxrepair.syntax.source import Unreadable
 FOLDS = 8
 HELD_OUT_FOLDS = 2  # these measure and calibrate the ranker before it is fitted to everything
 ONE_LINE_FIXES, LONGER_FIXES = 260, 50  # from one group
+ALSO_ALONE = 3  # one fix in so many is also shown without its project
 FEWEST_EXAMPLES = 20
 SIEVE_EXAMPLES = 3000
 SIEVE_RIVALS = 60  # of the most proposed candidates, and as many again at random
@@ -46,7 +48,18 @@ SIEVE = _TREES | {
     "max_delta_step": 2,
     "max_depth": 8,
 }
-RANKER = _TREES | {"num_iterations": 500, "num_leaves": 31, "learning_rate": 0.04, "feature_fraction": 0.3}
+RANKER = _TREES | {"num_iterations": 400, "num_leaves": 31, "learning_rate": 0.05, "feature_fraction": 0.3}
+
+
+# Told which way these point, the trees stay sensible on code that is unlike any they were trained on.
+_FOR = re.compile(
+    r"votes|families|mirrors|like_(spelling|words)|known_members|fitting_calls|\w+_alike|assignment_likeness"
+    r"|added_(member|like_method|like_comment)|by_(former|repeated|rule|\w+_piece|filling|respelling)"
+    r"|(seen|share)_(on|lon|onr|klon|ON|LONR|KLONRS)|share_LOnR|shapes_worst|(shapes|world|down_to_\w+)_gain"
+)
+_AGAINST = re.compile(
+    r"unbound_names|(unfit|unusual)_calls|repeated_items|unknown_members|orphans|same_sides"
+)
 
 
 class Example(NamedTuple):
@@ -74,7 +87,8 @@ class Trained:
     held_out_ranks: list[int | None]
 
 
-def train_edits(folders: Sequence[Path], commits: int) -> Trained:
+def train_edits(folders: Sequence[Path], commits: int, ranked: int | None = None) -> Trained:
+    """Every repository teaches rules and counts. The costlier ranker learns from the first `ranked`."""
     require_lightgbm()
     projects = {"/".join(folder.absolute().parts[-2:]): open_project(folder) for folder in folders}
     sources = {name: project.repo.commit("HEAD") for name, project in projects.items()}
@@ -83,7 +97,12 @@ def train_edits(folders: Sequence[Path], commits: int) -> Trained:
         for name, project in progress(projects.items(), "Mining fixes", len(projects))
     }
     groups = _groups(mined)
-    chosen = [(name, fold, fix) for name, fold, fixes in groups for fix in _examples_among(fixes)]
+    chosen = [
+        (name, fold, fix)
+        for name, fold, fixes in groups
+        if name in list(mined)[:ranked]
+        for fix in _examples_among(fixes)
+    ]
     _require_enough(len(chosen))
     by_fold, whole = _experiences(groups)
 
@@ -112,6 +131,20 @@ def load_examples(projects: dict[str, Project], chosen: Iterable[tuple[str, int,
         if site.method:
             clues = Clues(site, surveyor.survey(project.at_commit(fix.parent), site))
             yield Example(fold, clues, lex(site.dialect, fix.replacement(site.bug)))
+            if int(fix.commit, 16) // FOLDS % ALSO_ALONE == 0:
+                yield alone(fold, site, fix)
+
+
+def alone(fold: int, site: Site, fix: Fix) -> Example:
+    """The same bug as a young project would have it: its method has no siblings, other files or history."""
+    bug, others = site.bug, (each for each in site.outline.methods if not each.scope.method)
+    spans = [
+        (each.line, each.end_line) for each in others if each.end_line < bug.line or each.line > bug.end_line
+    ]
+    gone = {line for first, last in spans for line in range(first, last + 1)}
+    lines = tuple("" if number in gone else text for number, text in enumerate(bug.lines, 1))
+    lone = Site(replace(bug, lines=lines))
+    return Example(fold, Clues(lone, Surroundings()), lex(site.dialect, fix.replacement(bug)))
 
 
 def sieve_contest(example: Example, by_fold: list[dict[str, Experience]]) -> Iterator[Contest]:
@@ -150,7 +183,11 @@ def fit_contests(contests: Sequence[Contest], parameters: dict[str, Any]) -> For
     labels = np.concatenate([np.arange(len(contest.matrix)) == contest.winner for contest in won])
     objective = _softmax_loss(sizes, labels, np.concatenate([contest.multiplicity for contest in won]))
     matrix = np.concatenate([contest.matrix for contest in won])
-    return fit_forest(matrix, labels, won[0].names, parameters | {"objective": objective})
+    names = won[0].names
+    directions = [bool(_FOR.fullmatch(name)) - bool(_AGAINST.fullmatch(name)) for name in names]
+    return fit_forest(
+        matrix, labels, names, parameters | {"objective": objective, "monotone_constraints": directions}
+    )
 
 
 def try_held_out(contests: Sequence[Contest]) -> tuple[list[int | None], np.ndarray]:

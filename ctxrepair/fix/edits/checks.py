@@ -1,6 +1,7 @@
 """A closer look at the candidates on the shortlist: scope, signatures, and likeness to other lines."""
 
 import builtins
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -10,33 +11,76 @@ import numpy as np
 from ctxrepair.fix.edits.borrowing import blocks
 from ctxrepair.fix.edits.clues import Clues, lines_of, word_likeness
 from ctxrepair.fix.edits.lexer import BREAK, Tokens, difference, unindented
-from ctxrepair.fix.edits.site import Bracket, brackets_in
+from ctxrepair.fix.edits.site import Bracket, Site, brackets_in
+from ctxrepair.fix.edits.survey import Declaration
 from ctxrepair.syntax.language import Parameter
 
 CONTEXT = 40  # tokens; enough for the rest of a call that spans several lines
-FAULTS = ("unbound_names", "unfit_calls")
+NEIGHBOURS = 6  # lines
+FAULTS = ("unbound_names", "unfit_calls", "orphans")  # the ranker is also told how many the original has
 MEASURES = (
     *FAULTS,
     *("fitting_calls", "usual_calls", "unusual_calls", "named_alike", "typed_alike", "repeated_items"),
-    *("unknown_members", "known_members", "orphans", "same_sides", "assignment_likeness"),
+    *("unknown_members", "known_members", "same_sides", "assignment_likeness", "mirrors"),
 )
+_BINDS_LAST = ("=", ":=", "->", "=>")
 _BINDS_NEXT = ("for", "as", "lambda", "def", "class", "import", "let", "var", "val", "const", "instanceof")
+
+
+def _signatures(declared: Sequence[Declaration], items: list[Tokens]) -> list[Sequence[Parameter]]:
+    """None can be checked against arguments that are unpacked."""
+    if any(item[0] in ("*", "**", ".") for item in items):
+        return []
+    return [each.parameters for each in declared if each.parameters is not None]
+
+
+def _unqualified(tokens: Tokens) -> list[str]:
+    return [token for before, token in pairwise(tokens) if before != "."]
+
+
+def _bound(site: Site, tokens: Tokens) -> set[str]:
+    """The names that these tokens seem to declare or assign."""
+    last = (*_BINDS_LAST, "in") if "for" in tokens else _BINDS_LAST
+    return {
+        token
+        for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if before != "." and (before in _BINDS_NEXT or after in last or site.is_name(before))
+    }
+
+
+def _pattern(site: Site, line: Tokens) -> tuple[object, ...]:
+    """A line with its names numbered, so that `a.x = x` and `a.y = y` are equal and `a.y = x` is not."""
+    numbers: dict[str, int] = {}
+    return tuple(
+        [numbers.setdefault(each, len(numbers)) if site.is_name(each) else each for each in line[1:]]
+    )
 
 
 class Inspector:
     def __init__(self, clues: Clues) -> None:
         self.clues, self.site = clues, clues.site
         self.lead, self.tail = self.site.method_above[-CONTEXT:], self.site.method_below[:CONTEXT]
-        self.elsewhere_in_method = {*self.site.method_below}
-        self.read_once = {name for name in self.site.variables if self.site.method_above.count(name) == 1}
+        around = Counter(_unqualified(self.site.method_above + self.site.method_below))
+        self._seldom_used = {name: around[name] for name in self.site.variables if around[name] < 2}
+        neighbours = clues.lines[
+            max(clues.gap - NEIGHBOURS, 0) : min(clues.gap + NEIGHBOURS, clues.file_size)
+        ]
+        self._patterns = Counter(_pattern(self.site, line) for line in neighbours)
         self._arities: dict[str, list[int]] = {}
         self.before = self.measure(self.site.tokens)
 
     def of(self, candidates: Sequence[Tokens]) -> dict[str, np.ndarray]:
-        """Each of `MEASURES` as a change from the original, and likeness to other lines."""
+        return self.changes(candidates) | self.comparisons(candidates)
+
+    def changes(self, candidates: Sequence[Tokens]) -> dict[str, np.ndarray]:
+        """Each of `MEASURES` as a change from the original."""
         changes = np.array([self.measure(candidate) for candidate in candidates]) - self.before
         found = dict(zip(MEASURES, changes.T, strict=True))
         found |= {f"had_{name}": np.full(len(candidates), self.before[at]) for at, name in enumerate(FAULTS)}
+        return found
+
+    def comparisons(self, candidates: Sequence[Tokens]) -> dict[str, np.ndarray]:
+        """How each candidate, and the original, compare with the other lines."""
         names = (
             "places",
             "copies",
@@ -46,15 +90,30 @@ class Inspector:
             "project_likeness_gain",
         )
         comparisons = np.array([self._compare(candidate) for candidate in (self.site.tokens, *candidates)])
-        found |= {
+        found = {
             f"had_{name}": np.full(len(candidates), comparisons[0, at]) for at, name in enumerate(names) if at
         }
         comparisons[:, -2:] -= comparisons[0, -2:]
         return found | dict(zip(names, comparisons[1:].T, strict=True))
 
-    def finds_fault(self, candidate: Tokens) -> bool:
-        """Whether it brings in a name that is out of scope, or breaks a call that fitted its signature."""
-        return bool((self.measure(candidate) > self.before)[: len(FAULTS)].any())
+    def unbound_names(self, line: Tokens) -> int:
+        return sum(1 for _ in self._unbound(line))
+
+    def misfits(self, line: Tokens) -> int:
+        """The calls whose arguments fit no signature of the method that they surely go to."""
+        site, tokens, count = self.site, (BREAK, BREAK, *self.lead, *line, *self.tail), 0
+        own = [scope.name for scope in site.scopes]
+        for bracket in brackets_in(tokens, site.dialect.keywords):
+            before, receiver = tokens[bracket.open - 2], tokens[bracket.open - 3]
+            if before != ".":
+                owners = [bracket.callee, *(own if site.language.implicit_self else [""])]
+            else:
+                owners = own[:1] if receiver in site.language.self_names else [site.type_of(receiver) or "?"]
+            declared = [each for each in self.clues.declared.get(bracket.callee, ()) if each.owner in owners]
+            items = [tokens[start:end] for start, end in bracket.items]
+            if before != "def" and (signatures := _signatures(declared, items)):
+                count += not any(self._fits(parameters, items) for parameters in signatures)
+        return count
 
     def measure(self, line: Tokens) -> np.ndarray:
         tokens, shift = self.lead + line + self.tail, len(self.lead)
@@ -65,7 +124,7 @@ class Inspector:
                 totals["repeated_items"] += len(items) - len({self._label(item) or item for item in items})
                 for name, value in self._call(bracket, items) if bracket.callee else ():
                     totals[name] += value
-        totals["unbound_names"] = sum(1 for _ in self._unbound(line))
+        totals["unbound_names"] = self.unbound_names(line)
         for at, token in enumerate(line[:-1]):
             if token == "." and (members := self.clues.members_of(line[at - 1])):
                 totals["known_members" if line[at + 1] in members else "unknown_members"] += 1
@@ -79,7 +138,9 @@ class Inspector:
                     totals["assignment_likeness"] += max(
                         (word_likeness(line[at - 1], each) for each in rest), default=0
                     )
-        totals["orphans"] = len(self.read_once.difference(line, self.elsewhere_in_method))
+        used = _unqualified(line)
+        totals["orphans"] = sum(count + used.count(name) == 1 for name, count in self._seldom_used.items())
+        totals["mirrors"] = sum(self._patterns[_pattern(self.site, each)] for each in lines_of(line))
         return np.array(list(totals.values()))
 
     def _compare(self, candidate: Tokens) -> tuple[float, ...]:
@@ -117,9 +178,7 @@ class Inspector:
     def _call(self, bracket: Bracket, items: list[Tokens]) -> Iterator[tuple[str, float]]:
         if usual := self._usual_arities(bracket.callee):
             yield "usual_calls" if len(items) in usual else "unusual_calls", 1
-        declared = self.clues.declared.get(bracket.callee, ())
-        signatures = [each.parameters for each in declared if each.parameters is not None]
-        if not signatures or any(item[0] in ("*", "**", ".") for item in items):
+        if not (signatures := _signatures(self.clues.declared.get(bracket.callee, ()), items)):
             return
         fitting = [parameters for parameters in signatures if self._fits(parameters, items)]
         yield "fitting_calls" if fitting else "unfit_calls", 1
@@ -155,16 +214,9 @@ class Inspector:
 
     def _unbound(self, line: Tokens) -> Iterator[str]:
         """The names that the line reads, though nothing in reach defines them."""
-        tokens = (
-            (*self.lead[-1:], *unindented(line), BREAK) if self.lead else (BREAK, *unindented(line), BREAK)
-        )
-        triples = list(zip(tokens, tokens[1:], tokens[2:], strict=False))
-        bound = {
-            token
-            for before, token, after in triples
-            if before in _BINDS_NEXT or after in ("=", ":=", "->", "=>", "in") or self.site.is_name(before)
-        }
-        for before, token, _ in triples:
+        tokens = (*(self.lead[-1:] or (BREAK,)), *unindented(line), BREAK)
+        bound = _bound(self.site, tokens)
+        for before, token in pairwise(tokens):
             is_member = before in (".", "::", "->", "?.", "@")
             # Outside Python, a type of the same package or of the standard library needs no import.
             is_type = token[0].isupper() and not token.isupper() and self.site.language.name != "python"
@@ -175,8 +227,7 @@ class Inspector:
     @cached_property
     def _in_reach(self) -> set[str]:
         site, clues = self.site, self.clues
-        tokens = site.method_above + site.tokens
-        names = {token for before, token in pairwise(tokens) if before != "."}
+        names = {*_unqualified(site.method_above), *_bound(site, unindented(site.method_below[:CONTEXT]))}
         names |= {*site.variables, *site.outline.imports, *site.language.self_names}
         visible = [scope for scope in site.scopes if site.language.implicit_self or not scope.is_class]
         names |= {name for scope in visible for name in scope.fields}
@@ -185,6 +236,5 @@ class Inspector:
         if site.language.name == "python" and not site.outline.wildcards:
             return names | {*dir(builtins)}
         # Inherited members and the rest of the package need no declaration here: trust the file's own use.
-        tokens = site.above + site.below
-        used = {token for before, token in pairwise(tokens) if before != "."} - clues.declared_later
+        used = {*_unqualified(site.above + site.below)} - clues.declared_later
         return names | used | {*clues.members_of(site.dialect.this), *dir(builtins)}

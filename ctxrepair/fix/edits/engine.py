@@ -8,13 +8,13 @@ import numpy as np
 
 from ctxrepair.feedback import notice
 from ctxrepair.fix.edits.candidates import gather_candidates
-from ctxrepair.fix.edits.checks import Inspector
 from ctxrepair.fix.edits.clues import Clues
 from ctxrepair.fix.edits.lexer import Tokens, lex
 from ctxrepair.fix.edits.model import EditsModel
 from ctxrepair.fix.edits.ranking import chances, shortlist
 from ctxrepair.fix.edits.render import render
 from ctxrepair.fix.edits.site import Site
+from ctxrepair.fix.edits.soundness import Screen
 from ctxrepair.fix.edits.survey import Surveyor
 from ctxrepair.fix.member import Bug, Lines, Proposal, Ranking
 from ctxrepair.fix.validity import SyntaxCheck
@@ -81,9 +81,9 @@ class Engine:
             notice(f"line {bug.line} has over {MOST_TOKENS} tokens, too many for {NAME}; break it up first")
             return
         clues = Clues(site, self.surveyor.survey(self.snapshot, site))
-        inspector, syntax = Inspector(clues), SyntaxCheck(bug, site.outline.parsed)
+        screen, syntax = Screen(clues), SyntaxCheck(bug, site.outline.parsed)
         for candidate, chance in self._ranked(clues):
-            if not inspector.finds_fault(candidate) and syntax.passes(lines := render(site, candidate)):
+            if screen.passes(candidate) and syntax.passes(lines := render(site, candidate)):
                 yield lines, chance
 
     def _ranked(self, clues: Clues) -> Iterator[tuple[Tokens, float]]:

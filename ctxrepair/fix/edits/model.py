@@ -1,7 +1,7 @@
 """The trained part of the engine, and its file."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 
 from ctxrepair.errors import CtxError
 from ctxrepair.fix.edits.counts import Counts
+from ctxrepair.fix.edits.dialects import dialect_of
 from ctxrepair.fix.edits.rules import Rulebook
 from ctxrepair.forest import Forest, load_model, save_model
 from ctxrepair.packaged import packaged
@@ -38,8 +39,10 @@ class EditsModel:
 
     def experience_of(self, language: str) -> Experience:
         """A language that was not trained on borrows from Java, the nearest kin of the others."""
-        known = self.experience
-        return known.get(language) or known.get("java") or next(iter(known.values()))
+        if language in self.experience:
+            return self.experience[language]
+        kin = self.experience.get("java") or next(iter(self.experience.values()))
+        return replace(kin, rules=kin.rules.without_foreign_words(dialect_of(language).keywords))
 
     def save(self, path: Path) -> None:
         arrays = self.sieve.to_arrays("sieve") | self.ranker.to_arrays("ranker")

@@ -24,12 +24,17 @@ def render(site: Site, candidate: Tokens) -> Lines:
     remarks = ""  # the comments and blank lines that wait for the end of the line
     position = done = 0
     for start, end, new in [*blocks(original, candidate), (len(original), len(original), ())]:
+        first_new = done + start - position
         for source in [*range(position, start), *[None] * len(new)]:
             token = candidate[done]
             if is_break(token):
                 written, remarks = written + remarks, ""
-            elif source is not None and source > position:
+            elif source is not None and _alike(site, original[source - 1], candidate[done - 1]):
                 written += gaps[source - 1]
+            elif (
+                source is None and done == first_new and start < end and _alike(site, original[start], token)
+            ):
+                written += gaps[start - 1]
             elif not is_break(candidate[done - 1]):
                 written += _space(site, gaps, candidate, done)
             written, done = written + token, done + 1
@@ -40,6 +45,11 @@ def render(site: Site, candidate: Tokens) -> Lines:
             remarks += "".join(remark.partition(BREAK)[1:]) if line_goes else remark
         position = end
     return tuple((written + remarks).split(BREAK)[1:])
+
+
+def _alike(site: Site, old: str, new: str) -> bool:
+    """Whether one token can take over the other's spacing."""
+    return old == new or (site.is_name(old) and site.is_name(new))
 
 
 def _remark(original: Tokens, gaps: list[str], at: int) -> str:

@@ -8,7 +8,16 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ctxrepair.fix.edits.clues import Clues
-from ctxrepair.fix.edits.lexer import BREAK, CLOSERS, OPENERS, Tokens, is_break, is_string, unindented
+from ctxrepair.fix.edits.lexer import (
+    BREAK,
+    CLOSERS,
+    OPENERS,
+    Tokens,
+    is_break,
+    is_string,
+    is_word,
+    unindented,
+)
 from ctxrepair.fix.edits.pool import Family, Pool
 from ctxrepair.fix.edits.site import Site
 
@@ -57,6 +66,16 @@ class Rulebook:
                 node = node.onwards.get(part) or node.onwards.setdefault(part, _Prefix())
             node.results.append((count * _specificity(pattern) / (1 + 2 * (SLOTS[0] in result)), result))
         return root
+
+    def without_foreign_words(self, keywords: frozenset[str]) -> "Rulebook":
+        """The rules that suit another language: those that bring in no name from this one's libraries."""
+        return Rulebook(
+            [
+                (pattern, result, count)
+                for pattern, result, count in self.rules
+                if all(part in keywords or part in pattern or not is_word(part) for part in result)
+            ]
+        )
 
     def rewrite(self, clues: Clues, pool: Pool) -> None:
         fitting = [(*each, match) for match in self._matches(clues.site) for each in match.results]

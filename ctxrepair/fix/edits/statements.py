@@ -16,7 +16,7 @@ MOST_TOKENS = 50
 FEWER_BESIDE_A_FAULT = (
     4  # lines said to be wrong get this many times fewer additions than lines said to be right
 )
-_EXITS = ("return", "continue", "break", "throw", "raise")
+EXITS = ("return", "continue", "break", "throw", "raise")
 _CONTINUATIONS = ("else", "elif", "except", "finally", "catch", "case", "def", "class", ".", "}", ")", "@")
 
 Addition = tuple[Tokens, Family, float]  # its first line is not indented
@@ -140,7 +140,7 @@ def _exits(clues: Clues) -> list[Tokens]:
     site, dialect = clues.site, clues.site.dialect
     end = (dialect.terminator,) if dialect.terminator else ()
     around = lines_of(site.method_above)[::-1] + lines_of(site.method_below)
-    own = [line[1:] for line in around if line[1:2] and line[1] in _EXITS and nesting(line) == (0, 0)]
+    own = [line[1:] for line in around if line[1:2] and line[1] in EXITS and nesting(line) == (0, 0)]
     usual = [("return",), ("return", dialect.null), ("return", dialect.false)]
     if "for" in site.method_above or "while" in site.method_above or "for" in site.tokens:
         usual[1:1] = [("continue",), ("break",)]

@@ -1,0 +1,115 @@
+"""Merging the members' rankings, and going on without one that cannot be had."""
+
+from dataclasses import dataclass
+
+import pytest
+
+from ctxrepair.errors import CtxError, ModelUnavailable
+from ctxrepair.feedback import quiet
+from ctxrepair.fix.describe import describe
+from ctxrepair.fix.edits.dialects import DIALECTS
+from ctxrepair.fix.ensemble import Ensemble
+from ctxrepair.fix.member import Bug, Proposal, Ranking
+
+BUG = Bug("a.py", "python", ("def f(x):", "    return x"), 2, 2)
+
+
+@dataclass
+class Scripted:
+    name: str
+    windows: dict  # window -> the values that it proposes to return
+    favourite: str = ""
+
+    def propose(self, bug):
+        if not self.windows and not self.favourite:
+            raise ModelUnavailable(f"{self.name} is damaged")
+        return [
+            Ranking(
+                self.name,
+                [Proposal((f"    return {value}",), 0.1 / rank) for rank, value in enumerate(values, 1)],
+                window,
+            )
+            for window, values in self.windows.items()
+        ]
+
+    def judge(self, bug, replacements):
+        scores = [0 if self.favourite in lines[0] else -30 for lines in replacements]
+        return {"5/5": scores} if self.favourite else {}
+
+
+def ensemble_of(*members):
+    return Ensemble([member.name for member in members], list(members))
+
+
+def values(candidates):
+    return [each.replacement[0].removeprefix("    return ") for each in candidates]
+
+
+def test_every_windows_first_choice_comes_before_any_second():
+    model = Scripted("t5", {"4/0": ["1", "9"], "2/2": ["2", "9"], "0/4": ["2", "9"]})
+    found = ensemble_of(model).candidates(BUG)
+    assert values(found) == ["2", "1", "9"]
+    assert found[0].votes == (("t5", "2/2"), ("t5", "0/4"))
+
+
+def test_members_that_agree_lift_a_suggestion():
+    found = ensemble_of(
+        Scripted("edits", {None: ["1", "x + 2"]}), Scripted("t5", {"2/2": ["x+2"]})
+    ).candidates(BUG)
+    assert values(found) == ["x + 2", "1"]
+    assert found[0].votes == (("edits", None), ("t5", "2/2"))
+
+
+def test_the_original_and_what_does_not_parse_are_dropped():
+    assert values(ensemble_of(Scripted("t5", {"2/2": ["x  # same", "(x", "x +", "-x"]})).candidates(BUG)) == [
+        "-x"
+    ]
+
+
+def test_a_judge_reorders_without_inflating_the_chances():
+    edits = Scripted("edits", {None: ["1", "2", "3"]})
+    before, after = (
+        ensemble_of(edits).candidates(BUG),
+        ensemble_of(edits, Scripted("lm", {}, "3")).candidates(BUG),
+    )
+    assert values(after) == ["3", "1", "2"]
+    assert after[0].judges == ("lm",)
+    assert sum(each.chance for each in after) == pytest.approx(sum(each.chance for each in before))
+
+
+def test_a_member_that_fails_is_named_and_the_rest_answer():
+    ensemble = ensemble_of(Scripted("edits", {None: ["1"]}), Scripted("t5", {}))
+    with quiet() as notices:
+        assert values(ensemble.candidates(BUG)) == ["1"]
+    assert notices == ["t5 is damaged"]
+    assert ensemble.uses[1].to_json() == {"name": "t5", "used": False, "reason": "t5 is damaged"}
+    with pytest.raises(CtxError, match="--models edits"):
+        ensemble_of(Scripted("t5", {})).candidates(BUG)
+
+
+def test_plain_fix_answers_offline(repo, tmp_path):
+    repo.commit({"a.py": "def area(width, height):\n    return width * heigth\n"})
+    report = repo.json("fix", "a.py:2", env={"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "empty")})
+    assert {each["name"]: each["used"] for each in report["models"]} == {
+        "edits": True,
+        "codet5": False,
+        "smollm": False,
+    }
+    assert report["results"][0]["replacement"] == "    return width * height\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("if a < b:", "if a <= b:", "replaces `<` with `<=`"),
+        ("if ready:", "if not ready:", "negates the condition"),
+        ("f(a)", "f(a, b=1)", "adds `b=1`"),
+        ("f(a, b)", "f(b, a)", "reorders `a, b`"),
+        ("return f(a)", "return list(f(a))", "wraps `f(a)` in `list(...)`"),
+        ("a = a + 1", "b = b + 1", "replaces `a` with `b` throughout"),
+        ("f(a)", "if a:\n  f(a)", "adds the guard `if a`"),
+        ("f(a)", "", "deletes the line"),
+    ],
+)
+def test_descriptions(old, new, words):
+    assert describe(DIALECTS["python"], (old,), tuple(filter(None, new.split("\n")))) == words
