@@ -8,9 +8,11 @@ from typing import Protocol
 
 import numpy as np
 
+from ctxrepair.errors import ModelUnavailable
+from ctxrepair.feedback import notice
 from ctxrepair.forest import Forest, load_model, sigmoid
 from ctxrepair.impact.cochange import WITHOUT_HISTORY
-from ctxrepair.impact.embeddings import choose_encoder, propagated_embeddings
+from ctxrepair.impact.embeddings import LEXICAL, choose_encoder, propagated_embeddings
 from ctxrepair.impact.evidence import CANDIDATES_ELSEWHERE, Evidence, Gatherer, Similarity
 from ctxrepair.impact.propagation import HOPS, propagated_words
 from ctxrepair.index.cache import Arrays
@@ -118,8 +120,14 @@ def open_ranker(project: Project, index: Index, approach: Approach) -> Ranker:
 
 
 def _neural_similarity(project: Project, index: Index, approach: Approach) -> Similarity | None:
-    name = choose_encoder(approach.encoder or project.settings.encoder, project.settings)
-    if name == "lexical":
+    wanted = approach.encoder or project.settings.encoder
+    if (name := choose_encoder(wanted, project.settings)) == LEXICAL:
         return None
-    vectors = propagated_embeddings(project, index, name, propagate=approach.hops > 0)
+    try:
+        vectors = propagated_embeddings(project, index, name, propagate=approach.hops > 0)
+    except ModelUnavailable as problem:
+        if wanted != "auto":
+            raise
+        notice(f"using the lexical encoder: {problem}")
+        return None
     return lambda target: np.asarray(vectors @ vectors[target], float)

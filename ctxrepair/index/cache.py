@@ -127,11 +127,11 @@ class Cache:
         if self._connection is None or self._opened_by != os.getpid():
             self.folder.mkdir(parents=True, exist_ok=True)
             connection = sqlite3.connect(self._database, SECONDS_TO_WAIT_FOR_LOCK, check_same_thread=False)
-            connection.executescript(
-                "PRAGMA auto_vacuum = FULL; PRAGMA synchronous = OFF;"
-                "CREATE TABLE IF NOT EXISTS entry (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)"
-                if not self._database.stat().st_size
-                else "PRAGMA synchronous = OFF"
+            if not self._database.stat().st_size:
+                connection.execute("PRAGMA auto_vacuum = FULL")  # so that the file shrinks when trimmed
+            connection.execute("PRAGMA synchronous = OFF")
+            connection.execute(
+                "CREATE TABLE IF NOT EXISTS entry (key TEXT PRIMARY KEY, checksum INT, value BLOB)"
             )
             self._connection, self._opened_by = connection, os.getpid()
         return self._connection

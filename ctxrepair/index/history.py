@@ -54,20 +54,11 @@ class History:
     def edited_methods(self, changes: Iterable[int]) -> dict[int, EditedMethods]:
         """A file that a commit created counts as no edit."""
         changes = list(changes)
-        unknown = {
-            each: change for each in changes if each not in self._edited and (change := self._change(each))
-        }
-        keys = {each: digest(*change) for each, change in unknown.items()}
-        kind, cache = f"edited{tables.VERSION}.{VERSION}", self.project.cache
-        stored = cache.get_many(kind, keys.values())
-        unread = {keys[each]: change for each, change in sorted(unknown.items()) if keys[each] not in stored}
-        fresh = {key: marshal.dumps(tuple(edited)) for key, edited in _compare_all(self.project, unread)}
-        cache.put_many(kind, fresh)
-        stored |= fresh
-        self._edited |= {
-            each: EditedMethods(*marshal.loads(stored[key])) for each, key in keys.items() if key in stored
-        }
-        return {each: self._edited.get(each, EditedMethods()) for each in changes}
+        unknown = sorted(set(changes) - self._edited.keys())
+        sought = {number: change for number in unknown if (change := self._change(number))}
+        found = _edited_in(self.project, sought.values())
+        self._edited |= {number: found[change] for number, change in sought.items() if change in found}
+        return {number: self._edited.get(number, EditedMethods()) for number in changes}
 
     def _change(self, number: int) -> FileChange | None:
         if not (old_blob := self["change.old_blob"][number].decode()):
@@ -143,36 +134,42 @@ def _tabulate(commits: list[Commit], changes_of: dict[str, list[FileChange]]) ->
     }
 
 
-def _compare_all(project: Project, changes: dict[str, FileChange]) -> Iterator[tuple[str, EditedMethods]]:
-    """Each file's versions are taken in turn, so that every parse can build on the last."""
-    if not changes:
-        return
-    from ctxrepair.syntax.compare import compare
-    from ctxrepair.syntax.parse import parse
+def _edited_in(project: Project, changes: Iterable[FileChange]) -> dict[FileChange, EditedMethods]:
+    """A change whose blobs a partial clone lacks is left out."""
+    kind, keys = f"edited{tables.VERSION}.{VERSION}", {change: digest(*change) for change in changes}
+    stored = project.cache.get_many(kind, keys.values())
+    unread = sorted((change for change, key in keys.items() if key not in stored), key=lambda each: each.path)
+    for start in range(0, len(unread), CHANGES_PER_READ):  # saved as it goes, since the hook may be cut short
+        compared = _compare(project, unread[start : start + CHANGES_PER_READ])
+        fresh = {keys[change]: marshal.dumps(tuple(edited)) for change, edited in compared}
+        project.cache.put_many(kind, fresh)
+        stored |= fresh
+    return {
+        change: EditedMethods(*marshal.loads(stored[key])) for change, key in keys.items() if key in stored
+    }
 
-    ordered = sorted(changes.items(), key=lambda item: item[1].path)
-    previous, previous_path = None, ""
-    for start in range(0, len(ordered), CHANGES_PER_READ):
-        batch = ordered[start : start + CHANGES_PER_READ]
-        contents = read_blobs(
-            project.repo, {blob for _, each in batch for blob in (each.old_blob, each.blob)}
-        )
-        for key, (_, path, old_blob, blob) in batch:
-            language = language_of(path)
-            if not language or old_blob not in contents or blob not in contents:
-                continue  # not fetched, so nothing is known or stored
-            try:
-                like = previous if path == previous_path else None
-                new = parse(language, decode(contents[blob] or b"").text, like)
-                previous, previous_path = parse(language, decode(contents[old_blob] or b"").text, new), path
-                edits = [
-                    (each.old, history_key(path, each.new.method))
-                    for each in compare(previous, new)
-                    if each.new
-                ]
-            except Unreadable:
-                edits = []
-            modified, added = (
-                {key for old, key in edits if bool(old) == existed} for existed in (True, False)
-            )
-            yield key, EditedMethods(tuple(sorted(modified)), tuple(sorted(added - modified)))
+
+def _compare(project: Project, changes: list[FileChange]) -> Iterator[tuple[FileChange, EditedMethods]]:
+    """Each file's versions come in turn, so that every parse can build on the last."""
+    from ctxrepair.syntax.compare import compare
+    from ctxrepair.syntax.parse import Parsed, parse
+
+    contents = read_blobs(project.repo, {blob for each in changes for blob in (each.old_blob, each.blob)})
+    last: dict[str, Parsed] = {}
+    for change in changes:
+        _, path, old_blob, blob = change
+        if not (language := language_of(path)) or old_blob not in contents or blob not in contents:
+            continue
+        try:
+            new = parse(language, decode(contents[blob] or b"").text, last.get(path))
+            last = {path: parse(language, decode(contents[old_blob] or b"").text, new)}
+            edits = [
+                (each.old, history_key(path, each.new.method))
+                for each in compare(last[path], new)
+                if each.new
+            ]
+        except Unreadable:
+            edits = []
+        modified = {key for old, key in edits if old}
+        added = {key for _, key in edits} - modified
+        yield change, EditedMethods(tuple(sorted(modified)), tuple(sorted(added)))

@@ -18,8 +18,8 @@ from ctxrepair.learn.sampling import mine_all
 
 PARAMETERS = {
     "objective": "lambdarank",
-    "num_iterations": 400,
-    "learning_rate": 0.05,
+    "num_iterations": 320,
+    "learning_rate": 0.06,
     "num_leaves": 31,
     "min_data_in_leaf": 100,
     "feature_fraction": 0.3,
