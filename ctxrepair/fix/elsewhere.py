@@ -11,6 +11,7 @@ from ctxrepair.fix.places import Finder
 from ctxrepair.fix.report import Twin
 from ctxrepair.fix.validity import SyntaxCheck
 from ctxrepair.impact.query import Query, find_impact
+from ctxrepair.impact.ranking import Approach
 from ctxrepair.index.index import MethodInfo
 from ctxrepair.index.project import Project
 from ctxrepair.syntax.languages import language_of
@@ -26,9 +27,10 @@ def find_twins(project: Project, patch: Patch, rev: str | None = None) -> tuple[
     site = Site(patch.file.bug(patch.line, patch.end_line))
     if not site.method or not site.tokens:
         return ()
-    related = find_impact(
-        project, Query([f"{_absolute(project, patch)}:{patch.line}"], rev, top=METHODS_SEARCHED)
-    )
+    # The faulty code itself is what matters here, so neither history nor a neural encoder is worth its time.
+    approach = Approach(encoder="lexical", history=False)
+    target = f"{_absolute(project, patch)}:{patch.line}"
+    related = find_impact(project, Query([target], rev, top=METHODS_SEARCHED, approach=approach))
     finder = Finder(project, project.snapshot(rev), on_disk=rev is None)
     fixed = lex(site.dialect, patch.replacement)
     taken = {(patch.file.path, line) for line in range(patch.line, patch.end_line + 1)}

@@ -16,14 +16,14 @@ from ctxrepair.fix.edits.model import load_edits_model
 from ctxrepair.fix.edits.site import Site
 from ctxrepair.fix.edits.survey import Surveyor
 from ctxrepair.fix.ensemble import JUDGED, Candidate, Ensemble, blend, open_ensemble
-from ctxrepair.fix.member import Bug, Lines
+from ctxrepair.fix.member import Bug, Lines, split_lines
 from ctxrepair.fix.patch import read_source
 from ctxrepair.index.project import open_project
 from ctxrepair.learn.fixes import mine_fixes
 from ctxrepair.learn.tasks import Row, find_repository, read_rows
 from ctxrepair.repo.blobs import Hunk
 from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.source import decode
 
 KINDS = ("line", "string", "hunk")  # one line of code; one line that changes only a string; anything longer
 COLUMNS = ("repo", "commit", "parent", "path", "old_start", "old_count", "new_start", "new_count")
@@ -153,19 +153,20 @@ def _outcomes(cases: Sequence[Case], models: Sequence[str]) -> Iterator[Outcome]
         for case in own:
             try:
                 engine.snapshot = project.snapshot(case.parent)
-                bug, answer = _task(case, engine.snapshot, project.snapshot(case.commit))
+                bug, answer = _task(case, engine.snapshot)
             except CtxError as error:
                 raise CtxError(f"{case.origin or case.commit}: {error}") from None
             yield _outcome(case, ensemble, bug, answer)
 
 
-def _task(case: Case, before: Snapshot, after: Snapshot) -> tuple[Bug, Lines]:
-    hunk = case.hunk
-    if not language_of(case.path) or case.path not in before.blobs or case.path not in after.blobs:
-        raise CtxError(f"{case.path} is not a source file of both commits; correct the path")
-    old, new = (read_source(snapshot, case.path, on_disk=False) for snapshot in (before, after))
+def _task(case: Case, before: Snapshot) -> tuple[Bug, Lines]:
+    hunk, repo = case.hunk, before.repo
+    if case.path not in before.blobs:
+        raise CtxError(f"{case.path} is not a source file of the parent commit; correct the path")
+    old = read_source(before, case.path, on_disk=False)
+    new = repo.git("cat-file", "blob", f"{repo.commit(case.commit)}:{case.path}")
     bug = old.bug(hunk.old_start, hunk.old_start + max(hunk.old_count - 1, 0), insert=not hunk.old_count)
-    added = new.lines[hunk.new_start - 1 :][: hunk.new_count]
+    added = split_lines(decode(new).text)[hunk.new_start - 1 :][: hunk.new_count]
     if not 1 <= bug.line <= bug.end_line <= len(old.lines) or len(added) != hunk.new_count:
         raise CtxError(f"{case.path} has no such lines; number them as `git diff -U0` does")
     return bug, bug.text + added if bug.insert else added

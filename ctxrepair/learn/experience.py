@@ -30,6 +30,7 @@ MOST_FROM_A_GROUP = 12
 FEWEST_GROUPS = 2
 FEWEST_GROUPS_FOR_CODE = 3
 LONGEST_PATTERN, LONGEST_RESULT = 8, 12
+LONGEST_STRING = 14  # characters; a longer one that two projects share was copied
 RESULTS_PER_PATTERN = 60
 MOST_RULES = 9000
 
@@ -70,6 +71,8 @@ def pool_tallies(tallies: Sequence[Tally]) -> Experience:
     rules: list[Rule] = []
     taken: Counter[Tokens] = Counter()
     for (pattern, result), count in seen.most_common():
+        if any(is_string(part) and len(part) > LONGEST_STRING for part in pattern + result):
+            continue
         taken[pattern] += 1
         if taken[pattern] <= RESULTS_PER_PATTERN and len(rules) < MOST_RULES:
             rules.append((pattern, result, count))
@@ -92,7 +95,7 @@ def _shared(tables: Sequence[Counts], fewest_groups: int, most_from_one: int) ->
 def _rules(dialect: Dialect, old: Tokens, new: Tokens) -> Iterator[tuple[Tokens, Tokens]]:
     """Ways to put one change in general terms."""
     start, end, piece = difference(old, new)
-    if start == end == len(old) and piece[:1] == (BREAK,) and piece.count(BREAK) == 1:
+    if start == end == len(old) and piece[:1] == (BREAK,) and _is_plain_statement(piece):
         yield from ((STATEMENT, each) for each in _with_slots(dialect, piece) if len(each) <= LONGEST_RESULT)
     changes = blocks(old, new) if old.count(BREAK) == new.count(BREAK) == 1 else []
     if not 0 < len(changes) <= 3:
@@ -126,6 +129,11 @@ def _parts(line: Tokens, changes: list[Edit], left: int, right: int) -> list[tup
         parts += [(line[position:start], None), (line[start:end], new)]
         position = end
     return [*parts, (line[position : position + right], None)]
+
+
+def _is_plain_statement(tokens: Tokens) -> bool:
+    """Not an item of a list, and free of text that one project copied from another."""
+    return tokens.count(BREAK) == 1 and tokens[-1] != "," and not any(map(is_string, tokens))
 
 
 def _hole(dialect: Dialect, token: str) -> str:

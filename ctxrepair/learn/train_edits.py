@@ -28,7 +28,7 @@ from ctxrepair.syntax.source import Unreadable
 # An example's features come from statistics that its own fold had no part in, as a user's will.
 FOLDS = 8
 HELD_OUT_FOLDS = 2  # these measure and calibrate the ranker before it is fitted to everything
-ONE_LINE_FIXES, LONGER_FIXES = 260, 50  # from one group
+ONE_LINE_FIXES, LONGER_FIXES, FURTHER_INSERTIONS = 260, 50, 35  # from one group
 ALSO_ALONE = 3  # one fix in so many is also shown without its project
 FEWEST_EXAMPLES = 20
 SIEVE_EXAMPLES = 3000
@@ -259,6 +259,8 @@ def _examples_among(fixes: list[Fix]) -> list[Fix]:
     ranked = sorted(alone, key=lambda fix: (not fix.called_a_fix, fix.commit))
     kept = {*[fix for fix in ranked if fix.one_line][:ONE_LINE_FIXES]}
     kept |= {*[fix for fix in ranked if not fix.one_line][:LONGER_FIXES]}
+    insertions = [fix for fix in ranked if not fix.old and len(fix.new) <= 3 and fix not in kept]
+    kept |= {*sorted(insertions, key=lambda fix: len(fix.new) > 1)[:FURTHER_INSERTIONS]}
     return [fix for fix in alone if fix in kept]
 
 

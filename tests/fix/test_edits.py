@@ -194,7 +194,7 @@ def test_java_candidates_respect_scope_signatures_and_types(offers):
     """
     found = offers("A.java", source, top=0)
     assert "int result = twice(limit);" in found
-    for unsound in ("twice(index)", "twice(count, limit)", "twice()", "count.", "private"):
+    for unsound in ("twice(index)", "twice(n)", "twice(count, limit)", "twice()", "count.", "private"):
         assert [each for each in found if unsound in each] == []
     assert all("result" in each for each in found)
 

@@ -53,7 +53,9 @@ def test_eval_on_its_own_history_and_on_a_task_file(repo, tmp_path):
 
 def test_a_model_trained_on_ones_own_fixes_learns_their_habit(repo, ask, tmp_path):
     def function(number, value):
-        return f"def send_{number}(data_{number}):\n    return post({value})\n"
+        return (
+            f"from net import post, sanitise\ndef send_{number}(data_{number}):\n    return post({value})\n"
+        )
 
     stream = ""
     for number in range(72):
@@ -72,9 +74,9 @@ def test_a_model_trained_on_ones_own_fixes_learns_their_habit(repo, ask, tmp_pat
     repo.git("reset", "-q", "--hard")
     repo.commit({"a.py": function(99, "data_99")})
     fixed = "    return post(sanitise(data_99))\n"
-    shipped = {each.patch.text: each.chance for each in ask("a.py:2").results}
+    shipped = {each.patch.text: each.chance for each in ask("a.py:3").results}
     repo.git("config", "ctx.editsModel", tmp_path / "own.npz")
-    best = ask("a.py:2").results[0]
+    best = ask("a.py:3").results[0]
     assert best.patch.text == fixed
     assert best.chance > shipped.get(fixed, 0)
 

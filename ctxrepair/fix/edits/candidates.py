@@ -1,12 +1,12 @@
 """Every edit worth considering for a bug."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from ctxrepair.fix.edits import borrowing, names, shapes, statements
 from ctxrepair.fix.edits.clues import Clues
 from ctxrepair.fix.edits.lexer import Tokens, difference
-from ctxrepair.fix.edits.pool import Family, Pool
+from ctxrepair.fix.edits.pool import Pool
 from ctxrepair.fix.edits.rules import Rulebook
 
 WITHIN_LINES = (
@@ -37,10 +37,9 @@ def gather_candidates(clues: Clues, rules: Rulebook) -> Pool:
     return pool
 
 
-def add_pairs(pool: Pool, best: Sequence[Tokens], chances: Sequence[float]) -> None:
-    """Make two of the best edits at once, where they touch different places."""
-    edits = sorted(zip((difference(pool.original, each) for each in best), chances, strict=True))
+def pairs(original: Tokens, best: Iterable[tuple[Tokens, float]]) -> Iterator[tuple[Tokens, float]]:
+    """Two edits at once, where they touch different places, with the product of their chances."""
+    edits = sorted((difference(original, candidate), chance) for candidate, chance in best)
     for (first, first_chance), (second, second_chance) in combinations(edits, 2):
         if first[1] < second[0]:
-            both = borrowing.with_blocks(pool.original, (first, second))
-            pool.offer(both, Family.PAIR, first_chance * second_chance)
+            yield borrowing.with_blocks(original, (first, second)), first_chance * second_chance

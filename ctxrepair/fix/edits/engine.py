@@ -4,14 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-import numpy as np
-
 from ctxrepair.feedback import notice
 from ctxrepair.fix.edits.candidates import gather_candidates
 from ctxrepair.fix.edits.clues import Clues
 from ctxrepair.fix.edits.lexer import Tokens, lex
 from ctxrepair.fix.edits.model import EditsModel
-from ctxrepair.fix.edits.ranking import chances, shortlist
+from ctxrepair.fix.edits.ranking import chances, shortlist, with_pairs
 from ctxrepair.fix.edits.render import render
 from ctxrepair.fix.edits.site import Site
 from ctxrepair.fix.edits.soundness import Screen
@@ -94,6 +92,8 @@ class Engine:
         best = shortlist(clues, pool, experience, self.model.sieve)
         scores = self.model.ranker.score(best.features)
         likely = chances(scores, self.model.calibration)
-        yield from ((best.candidates[at], float(likely[at])) for at in np.argsort(-scores, kind="stable"))
+        ranked = with_pairs(pool.original, dict(zip(best.candidates, likely.tolist(), strict=True)))
+        yield from ranked.items()
         # Past the shortlist only the order means anything.
-        yield from ((each, float(likely.min()) / (1 + rank / 50)) for rank, each in enumerate(best.rest, 1))
+        rest = (each for each in best.rest if each not in ranked)
+        yield from ((each, float(likely.min()) / (1 + rank / 50)) for rank, each in enumerate(rest, 1))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ctxrepair.fix.edits.candidates import add_pairs
+from ctxrepair.fix.edits.candidates import pairs
 from ctxrepair.fix.edits.checks import Inspector
 from ctxrepair.fix.edits.clues import Clues
 from ctxrepair.fix.edits.features import Evidence, Features
@@ -44,12 +44,14 @@ def shortlist(clues: Clues, pool: Pool, experience: Experience, sieve: Forest) -
     kept, rest = order[:SHORTLIST], [singles[at] for at in order[SHORTLIST:]]
     candidates, features = [singles[at] for at in kept], _rows(features, kept)
 
-    add_pairs(pool, candidates[:PAIRED], shares(scores)[order[:PAIRED]].tolist())
-    if pairs := list(pool.numbers)[len(singles) + 1 :]:
+    best = zip(candidates[:PAIRED], shares(scores)[order[:PAIRED]].tolist(), strict=True)
+    for both, chance in pairs(pool.original, best):
+        pool.offer(both, Family.PAIR, chance)
+    if doubles := list(pool.numbers)[len(singles) + 1 :]:
         more = pool_features(evidence, pool, len(singles) + 1)
         order = np.argsort(-more["by_pair"], kind="stable")
-        candidates += [pairs[at] for at in order[:PAIRS_KEPT]]
-        rest[100:100] = [pairs[at] for at in order[PAIRS_KEPT:]]
+        candidates += [doubles[at] for at in order[:PAIRS_KEPT]]
+        rest[100:100] = [doubles[at] for at in order[PAIRS_KEPT:]]
         features = {
             name: np.append(values, more[name][order[:PAIRS_KEPT]]) for name, values in features.items()
         }
@@ -70,6 +72,18 @@ def chances(scores: np.ndarray, calibration: np.ndarray) -> np.ndarray:
     """How likely each candidate is to be the very fix that a person would commit."""
     found = sigmoid(calibration_inputs(scores) @ calibration[:-1] + calibration[-1])
     return np.asarray(found / max(found.sum(), 1))
+
+
+def with_pairs(original: Tokens, likely: dict[Tokens, float]) -> dict[Tokens, float]:
+    """Best first. Two faults in a line are too rare to learn from, so they count as independent."""
+
+    def best_first(found: dict[Tokens, float]) -> list[tuple[Tokens, float]]:
+        return sorted(found.items(), key=lambda item: -item[1])
+
+    doubles = dict(pairs(original, best_first(likely)[:3]))
+    return dict(
+        best_first(likely | {each: max(chance, likely.get(each, 0)) for each, chance in doubles.items()})
+    )
 
 
 def _rows(features: Features, rows: np.ndarray) -> Features:

@@ -43,12 +43,16 @@ class Screen:
 
     @cached_property
     def _out_of_scope(self) -> set[str]:
-        """Locals whose blocks have ended. In Python a block is no scope."""
+        """Locals of other methods, and of blocks that have ended. In Python a block is no scope."""
         site, parsed = self.site, self.site.outline.parsed
         if site.language.indented or not site.method:
             return set()
         here = parsed.line_starts[site.bug.line - 1 + site.bug.insert] - site.bug.insert
-        ended, open_ = set(), {*site.fields}
+        others = (method for method in site.outline.methods if method not in site.enclosing_methods)
+        ended = {each.name for method in others for each in method.variables}
+        open_ = {*site.fields, *site.outline.imports, *self.inspector.clues.members_of(site.dialect.this)}
+        open_ |= {each.name for each in site.siblings}
+        ended -= {*site.method_above}  # a lambda's parameters are not in the outline
         for variable in (each for method in site.enclosing_methods for each in method.variables):
             node = parsed.tree.root_node.descendant_for_byte_range(variable.offset, variable.offset + 1)
             while node and not _BLOCK.search(node.type):

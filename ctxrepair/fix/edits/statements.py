@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 
 from ctxrepair.fix.edits.borrowing import blocks
 from ctxrepair.fix.edits.clues import Clues, lines_of
-from ctxrepair.fix.edits.lexer import BREAK, Tokens, is_break, nesting
+from ctxrepair.fix.edits.lexer import BREAK, Tokens, is_break, nesting, without_breaks
 from ctxrepair.fix.edits.pool import Family, Pool
 from ctxrepair.fix.edits.rules import Rulebook
 from ctxrepair.fix.edits.shapes import fill
@@ -30,7 +30,9 @@ def add_statements(clues: Clues, pool: Pool, rules: Rulebook) -> None:
         for indent in _indents_after(site):
             for statement, family, strength in after:
                 pool.edit(end, end, _indented(statement, indent), family, strength)
-            if site.bug.insert:
+            if site.bug.insert and {*without_breaks(site.method_below)} - {
+                "}"
+            }:  # there is code left to guard
                 for statement, family, strength in _guards(clues, site.below[:30], 6):
                     pool.edit(end, end, _indented(statement, indent), family, strength)
     if not site.bug.insert and _starts_statement(site):
@@ -189,7 +191,8 @@ def _indents_after(site: Site) -> list[str]:
         return [following if len(following) > len(own) else own + site.indent_step]
     if not site.language.indented:
         return [own]
-    outer = [own[:size] for size in range(len(own), max(len(following), 2) - 1, -len(site.indent_step))]
+    body = len(next(iter(site.method_above + site.tokens), BREAK) + site.indent_step) if site.method else 1
+    outer = [own[:size] for size in range(len(own), max(len(following), body) - 1, -len(site.indent_step))]
     return outer[: 3 if site.bug.insert else 1] or [own]
 
 
