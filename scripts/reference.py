@@ -57,7 +57,8 @@ def man_page() -> str:
         for paragraph in (command.help or "").split("\n\n"):
             verbatim = paragraph.split("\n")[1:] if "\b" in paragraph else []
             lines += [".PP", "\n.br\n".join(map(roff, verbatim or [paragraph]))]
-        for option, meaning in filter(None, (each.get_help_record(context) for each in command.params)):
+        options = (each.get_help_record(context) for each in command.params if isinstance(each, click.Option))
+        for option, meaning in filter(None, options):
             lines += [".TP", rf"\fB{roff(option)}\fR", roff(meaning)]
     lines += [".SH EXIT STATUS"]
     lines += [line for code, meaning in EXIT_CODES.items() for line in (".TP", code, roff(meaning))]

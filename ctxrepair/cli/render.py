@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from textwrap import dedent
 
 import click
 
@@ -60,8 +61,7 @@ def _ranked_list(report: Report, repo: Repository, explain: bool) -> Iterator[st
         yield f"{rank:>3}. {styled(result.method.short, bold=True)}  {styled(score, fg='yellow')}"
         yield f"     {styled(_place(repo, result.method), fg='cyan')}"
         lead = [f"with {result.target.short}:"] if several else []
-        reasons = [*(f"{reason};" for reason in result.reasons[:-1]), result.reasons[-1]]
-        lines = [*lead, *result.reasons] if explain else _filled([*lead, *reasons], WIDTH - 5)
+        lines = [*lead, *result.reasons] if explain else _filled_reasons(lead, result.reasons, WIDTH - 5)
         yield from (f"     {printable(line)}" for line in lines)
         for link in result.call_path:
             call = f"{link.caller.short} calls {link.callee.short} at line {link.line}"
@@ -75,17 +75,29 @@ def _warning_list(report: Report, repo: Repository) -> Iterator[str]:
     for result in report.results:
         yield ""
         yield f"  {styled(_place(repo, result.method), fg='cyan')}  {styled(result.method.short, bold=True)}"
-        reasons = [*(f"{reason};" for reason in result.reasons[:-1]), result.reasons[-1]]
-        for line in _filled([f"you changed {result.target.short}:", *reasons], WIDTH - 4):
+        for line in _filled_reasons([f"you changed {result.target.short}:"], result.reasons, WIDTH - 4):
             yield f"    {printable(line)}"
-        for sign, colour, text in zip("-+", ("red", "green"), result.same_edit or (), strict=False):
-            yield from (f"    {styled(f'{sign} {line}', fg=colour)}" for line in text.split("\n") if text)
+        if result.same_edit:
+            yield from (f"    {line}" for line in _diff(*result.same_edit))
     yield ""
     pair = " ".join(
         shlex.quote(name_of(each)) for each in (report.results[0].target, report.results[0].method)
     )
     yield styled("To silence a pair for good:", dim=True)
     yield styled(f"  git ctx dismiss {pair}", dim=True)
+
+
+def _diff(old: str, new: str) -> Iterator[str]:
+    sides = [("-", "red", line) for line in old.split("\n") if old]
+    sides += [("+", "green", line) for line in new.split("\n") if new]
+    dedented = dedent("\n".join(line for _, _, line in sides)).split("\n")
+    return (
+        styled(f"{sign} {line}", fg=colour) for (sign, colour, _), line in zip(sides, dedented, strict=False)
+    )
+
+
+def _filled_reasons(lead: list[str], reasons: Sequence[str], width: int) -> list[str]:
+    return _filled([*lead, *(f"{reason};" for reason in reasons[:-1]), *reasons[-1:]], width)
 
 
 def _chance(score: float) -> str:

@@ -157,7 +157,7 @@ class Explainer:
             yield Reason("neighbours", wording[path[0][0] == self.target, path[1][0] == method])
 
     def _activity(self, method: int) -> Iterator[Reason]:
-        if not self.cochange:
+        if not self.cochange or self.shared_commits(method):  # which say more
             return
         file = self.index.file[method]
         together = int(self.cochange.of_files["file_together"][file])

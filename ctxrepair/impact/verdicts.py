@@ -1,8 +1,9 @@
 """Deciding which suspects deserve a warning."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,14 +20,43 @@ MOST_MODIFIED = 20
 MOST_EDITS = 100
 BREACH_SCORE = 0.99
 
-# A plain leftover copy warns whatever the model thinks, as in a repository too small for its statistics.
-COPY_LIKENESS = 0.7
-COPY_CONTEXT = 6  # tokens
-COPY_MOST_TWINS = 2
-COPY_MOST_MODIFIED = 3
-# So does a habit this strong.
-HABIT_COMMITS = 4
-HABIT_SHARE = 0.8
+# The model has never seen a project this small, where every name is rare and every method a neighbour.
+SMALL_PROJECT = 200  # methods
+
+
+@dataclass(frozen=True)
+class Plain:
+    """What warns whatever the model thinks: a leftover copy, or a strong habit of changing together."""
+
+    likeness: float
+    context: int  # tokens that agree around the edit
+    most_twins: int
+    most_modified: int
+    commits: int
+    share_of_commits: float
+
+    def holds(self, features: Mapping[str, Any]) -> Any:
+        """Of one suspect's features, or of arrays of them."""
+        copy = (
+            (features["twin_fit"] == 1)
+            & (features["twin_likeness"] >= self.likeness)
+            & (features["twin_context"] >= self.context)
+            & (features["twins_left"] <= self.most_twins)
+            & (features["modified"] <= self.most_modified)
+            & (features["edit_in_header"] == 0)
+        )
+        habit = features["together"] >= np.maximum(
+            self.commits, self.share_of_commits * features["target_changes"]
+        )
+        overload = features["same_name"] * features["same_file"]  # history does not tell those apart
+        return copy | (habit & (overload == 0))
+
+
+# In a real project, looser rules use up the false alarms that the model would spend better.
+PLAIN = Plain(likeness=0.75, context=8, most_twins=1, most_modified=3, commits=6, share_of_commits=1)
+PLAIN_IF_SMALL = Plain(
+    likeness=0.5, context=5, most_twins=5, most_modified=5, commits=3, share_of_commits=0.8
+)
 
 
 @dataclass(frozen=True)
@@ -34,13 +64,13 @@ class CheckModel:
     forest: Forest
     thresholds: dict[str, float]  # by sensitivity
 
-    def scores(self, suspects: Sequence[Suspect]) -> np.ndarray:
-        names = self.forest.names.tolist()
-        matrix = np.array([[each.features[name] for name in names] for each in suspects]).reshape(
-            -1, len(names)
-        )
-        scores = np.minimum(sigmoid(self.forest.score_matrix(matrix)), BREACH_SCORE - 0.01)
-        plain = np.array([is_plain(each.features) for each in suspects], bool)
+    def scores(self, suspects: Sequence[Suspect], small: bool) -> np.ndarray:
+        if not suspects:
+            return np.zeros(0)
+        names = suspects[0].features
+        features = {name: np.array([each.features[name] for each in suspects], float) for name in names}
+        scores = np.minimum(sigmoid(self.forest.score(features)), BREACH_SCORE - 0.01)
+        plain = (PLAIN_IF_SMALL if small else PLAIN).holds(features)
         return np.asarray(np.where(plain, np.maximum(scores, self.thresholds["normal"]), scores))
 
 
@@ -58,21 +88,6 @@ class Verdict:
 def load_check_model(chosen: str | None) -> CheckModel:
     about, arrays = load_model(Path(chosen) if chosen else packaged("trained/check.npz"), "check")
     return CheckModel(Forest.from_arrays(arrays, "judge"), about["thresholds"])
-
-
-def is_plain(features: dict[str, float]) -> bool:
-    copy = (
-        features["twin_fit"] == 1
-        and features["twin_likeness"] >= COPY_LIKENESS
-        and features["twin_context"] >= COPY_CONTEXT
-        and features["twins_left"] <= COPY_MOST_TWINS
-        and features["modified"] <= COPY_MOST_MODIFIED
-        and not features["edit_in_header"]
-    )
-    together = features["together"]
-    overload = features["same_name"] and features["same_file"]  # history does not tell those apart
-    habit = together >= max(HABIT_COMMITS, HABIT_SHARE * features["target_changes"]) and not overload
-    return bool(copy or habit)
 
 
 def is_bulk(edits: Sequence[Edit]) -> bool:
@@ -96,9 +111,10 @@ def judge(investigator: Investigator, model: CheckModel, edits: Sequence[Edit]) 
         return []
     changed = {investigator.number_of(edit) for edit in edits if edit.old}
     suspects = investigator.suspects(edits, changed)
+    scores = model.scores(suspects, small=len(investigator.index) < SMALL_PROJECT)
     verdicts = broken_contracts(investigator, edits, changed) + [
         Verdict(each.method, each.study.target, float(score), suspect=each)
-        for each, score in zip(suspects, model.scores(suspects), strict=True)
+        for each, score in zip(suspects, scores, strict=True)
     ]
     return sorted(verdicts, key=lambda verdict: -verdict.score)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ctxrepair.impact.check import investigate
 from ctxrepair.impact.suspects import Investigator
-from ctxrepair.impact.verdicts import broken_contracts, is_plain
+from ctxrepair.impact.verdicts import broken_contracts
 from ctxrepair.index.cache import Arrays
 from ctxrepair.index.project import Project
 from ctxrepair.learn.replay import Change, small_changes
@@ -57,7 +57,6 @@ def _cases(investigator: Investigator, change: Change, ordinary: bool, names: li
         yield {
             "matrix": np.array([[each.features[name] for name in names] for each in suspects], "f4").ravel(),
             "label": np.array([each.method == answer for each in suspects], bool),
-            "plain": np.array([is_plain(each.features) for each in suspects], bool),
             "method": np.array([each.method for each in suspects], np.int32),
             "size": np.array([len(suspects)]),
             "weight": np.array([1 / len(hidden) if left_out else 1.0]),

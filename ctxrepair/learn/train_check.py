@@ -8,7 +8,7 @@ import numpy as np
 
 from ctxrepair.errors import CtxError
 from ctxrepair.forest import Forest, save_model, sigmoid
-from ctxrepair.impact.verdicts import BREACH_SCORE
+from ctxrepair.impact.verdicts import BREACH_SCORE, PLAIN
 from ctxrepair.index.arrays import owners_of
 from ctxrepair.index.cache import Arrays, digest
 from ctxrepair.learn import check_examples
@@ -48,7 +48,7 @@ def train_check(folders: Sequence[Path], commits: int, output: Path) -> int:
 
     names = parts[0]["names"].tolist()
     cases = {key: np.concatenate([part[key] for part in parts]) for key in parts[0] if key != "names"}
-    thresholds = _thresholds(cases, held_out_scores(cases, names))
+    thresholds = _thresholds(cases, names, held_out_scores(cases, names))
     forest = _fit(cases, names, np.ones(len(cases["label"]), bool))
     about = {
         "cases": len(cases["size"]),
@@ -73,11 +73,12 @@ def _fit(cases: Arrays, names: list[str], rows: np.ndarray) -> Forest:
     return fit_forest(cases["matrix"][rows], cases["label"][rows], names, PARAMETERS, weights=weights[rows])
 
 
-def _thresholds(cases: Arrays, scores: np.ndarray) -> dict[str, float]:
+def _thresholds(cases: Arrays, names: list[str], scores: np.ndarray) -> dict[str, float]:
     case = owners_of(cases["size"])
     gravest = cases["breached"].astype(float)
     np.maximum.at(gravest, case, scores)
-    with_plain = np.maximum(gravest, np.bincount(case, cases["plain"], len(gravest)) > 0)
+    plain = PLAIN.holds(dict(zip(names, cases["matrix"].T, strict=True)))
+    with_plain = np.maximum(gravest, np.bincount(case, plain, len(gravest)) > 0)
 
     def exceeded_by(share: float, values: np.ndarray) -> float:
         return min(float(np.quantile(values[cases["whole"]], 1 - share)), BREACH_SCORE - 0.02)
