@@ -22,16 +22,16 @@ MOST_RENAMES = 2  # of variables; with more, the two lines have only their shape
 CONTEXT = 3  # tokens on each side of an edit, which make a part of a line the same code
 
 
-def find_twins(project: Project, patch: Patch, rev: str | None = None) -> tuple[Twin, ...]:
+def find_twins(project: Project, patch: Patch) -> tuple[Twin, ...]:
     """To be called while the file still holds the bug."""
     site = Site(patch.file.bug(patch.line, patch.end_line))
     if not site.method or not site.tokens:
         return ()
     # The faulty code itself is what matters here, so neither history nor a neural encoder is worth its time.
     approach = Approach(encoder="lexical", history=False)
-    target = f"{_absolute(project, patch)}:{patch.line}"
-    related = find_impact(project, Query([target], rev, top=METHODS_SEARCHED, approach=approach))
-    finder = Finder(project, project.snapshot(rev), on_disk=rev is None)
+    target = f"{project.repo.shown_path(patch.file.path)}:{patch.line}"
+    related = find_impact(project, Query([target], top=METHODS_SEARCHED, approach=approach))
+    finder = Finder(project, project.snapshot(), on_disk=True)
     fixed = lex(site.dialect, patch.replacement)
     taken = {(patch.file.path, line) for line in range(patch.line, patch.end_line + 1)}
     twins = []
@@ -50,10 +50,6 @@ def find_twins(project: Project, patch: Patch, rev: str | None = None) -> tuple[
     return tuple(twins[:MOST_TWINS])
 
 
-def _absolute(project: Project, patch: Patch) -> str:
-    return str(project.repo.root / patch.file.path) if project.repo.root else patch.file.path
-
-
 def _twins_in(file: SourceFile, method: MethodInfo, site: Site, fixed: Tokens) -> Iterator[Patch]:
     size = len(site.bug.text)
     for line in range(method.line, method.end_line - size + 2):
@@ -63,8 +59,9 @@ def _twins_in(file: SourceFile, method: MethodInfo, site: Site, fixed: Tokens) -
             continue
         there = Site(file.bug(line, line + size - 1))
         replacement = render(there, edited)
-        if _suits(there, edited) and SyntaxCheck(there.bug, there.outline.parsed).passes(replacement):
-            yield from [Patch(file, line, line + size - 1, replacement)] if file.can_hold(replacement) else []
+        parses = SyntaxCheck(there.bug, there.outline.parsed).passes(replacement)
+        if parses and _suits(there, edited) and file.can_hold(replacement):
+            yield Patch(file, line, line + size - 1, replacement)
 
 
 def _renamed(site: Site, fixed: Tokens, tokens: Tokens) -> Tokens | None:
@@ -72,7 +69,7 @@ def _renamed(site: Site, fixed: Tokens, tokens: Tokens) -> Tokens | None:
     faulty = site.tokens
     if len(tokens) != len(faulty):
         return None
-    pairs = {pair for pair in zip(unindented(faulty), unindented(tokens), strict=True)}  # noqa: C416
+    pairs = set(zip(unindented(faulty), unindented(tokens), strict=True))
     renames = {old: new for old, new in pairs if old != new}
     one_to_one = len(pairs) == len({old for old, _ in pairs}) == len({new for _, new in pairs})
     only_variables = all(old in site.variables and site.is_name(new) for old, new in renames.items())
@@ -98,31 +95,22 @@ def _same_piece(site: Site, fixed: Tokens, tokens: Tokens) -> Tokens | None:
     if sum(map(site.is_name, piece)) < 2 or any(map(is_break, new)) or nesting(piece) != (0, 0):
         return None
     mended = site.tokens[first:start] + new + site.tokens[end:last]
-    for at in range(1, len(tokens)):
-        if tokens[at : at + len(piece)] == piece and tokens[at - 1] != ".":
-            already = any(
-                tokens[max(at - shift, 0) :][: len(mended)] == mended for shift in range(len(new) + 1)
-            )
-            return (
-                None
-                if already and len(mended) > len(piece)
-                else tokens[:at] + mended + tokens[at + len(piece) :]
-            )
-    return None
+    at = next((at for at in _places(piece, tokens) if tokens[at - 1] != "."), None)
+    if at is None or (len(mended) > len(piece) and _places(mended, tokens)):  # it has been mended already
+        return None
+    return tokens[:at] + mended + tokens[at + len(piece) :]
+
+
+def _places(piece: Tokens, tokens: Tokens) -> list[int]:
+    return [at for at in range(len(tokens)) if tokens[at : at + len(piece)] == piece]
 
 
 def _suits(there: Site, edited: Tokens) -> bool:
     """The fix must be made of names that this file knows, and must not have been made here already."""
     start, end, new = difference(there.tokens, edited)
-    if start == end and any(map(is_break, new)):
-        added, around = (
-            unindented(new),
-            unindented(
-                there.method_above[-len(new) - 1 :] + there.tokens + there.method_below[: len(new) + 1]
-            ),
-        )
-        if any(around[at : at + len(added)] == added for at in range(len(around))):
-            return False
+    around = there.method_above[-len(new) - 1 :] + there.tokens + there.method_below[: len(new) + 1]
+    if start == end and any(map(is_break, new)) and _places(unindented(new), unindented(around)):
+        return False
     locals_ = {each.name for method in there.outline.methods for each in method.variables}
     known = {*there.tokens, *there.variables, *there.fields} | ({*there.above, *there.below} - locals_)
     triples = zip(edited, edited[1:], (*edited[2:], ""), strict=False)

@@ -1,7 +1,7 @@
 """One `fix` query, from a place to its report. Nothing here prints or writes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, progress
@@ -29,7 +29,7 @@ class Query:
     models: Sequence[str] = ()  # none: those of the settings, or the default ensemble
     top: int = 5  # 0 for all
     test: str | None = None  # a shell command that fails because of the bug
-    limits: Limits = Limits()  # noqa: RUF009
+    limits: Limits = field(default_factory=Limits)
 
 
 def suggest(project: Project, query: Query) -> FixReport:

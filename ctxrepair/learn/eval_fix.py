@@ -102,7 +102,9 @@ def choose(cases: Sequence[Case], kinds: Sequence[str], sample: int | None) -> l
 
 
 def evaluate(cases: Sequence[Case], models: Sequence[str]) -> list[Outcome]:
-    return list(progress(_outcomes(cases, models), "Replaying fixes", len(cases)))
+    by_project = groupby(sorted(cases, key=lambda case: case.folder), lambda case: case.folder)
+    outcomes = (outcome for folder, own in by_project for outcome in _outcomes(folder, own, models))
+    return list(progress(outcomes, "Replaying fixes", len(cases)))
 
 
 def scores(outcomes: Sequence[Outcome]) -> dict[str, Score]:
@@ -142,21 +144,20 @@ def _case(row: Row, folder: Path) -> Case:
     return Case(folder, row["commit"], row["parent"], row["path"].replace("\\", "/"), hunk, kind, row.place)
 
 
-def _outcomes(cases: Sequence[Case], models: Sequence[str]) -> Iterator[Outcome]:
-    for folder, own in groupby(sorted(cases, key=lambda case: case.folder), lambda case: case.folder):
-        project = open_project(folder, replaying=True)
-        model, nothing = load_edits_model(project.settings.edits_model), project.at_commit(None)
-        engine = Engine(model, Surveyor(project.repo), nothing, JUDGED)
-        ensemble = open_ensemble(models, project.settings, lambda engine=engine: engine)  # type: ignore[misc]
-        if ensemble.reasons and models:
-            raise CtxError(f"{', '.join(ensemble.reasons)} cannot be measured; take it out of --models")
-        for case in own:
-            try:
-                engine.snapshot = project.snapshot(case.parent)
-                bug, answer = _task(case, engine.snapshot)
-            except CtxError as error:
-                raise CtxError(f"{case.origin or case.commit}: {error}") from None
-            yield _outcome(case, ensemble, bug, answer)
+def _outcomes(folder: Path, cases: Iterable[Case], models: Sequence[str]) -> Iterator[Outcome]:
+    project = open_project(folder, replaying=True)
+    model = load_edits_model(project.settings.edits_model)
+    engine = Engine(model, Surveyor(project.repo), project.at_commit(None), JUDGED)
+    ensemble = open_ensemble(models, project.settings, lambda: engine)
+    if ensemble.reasons and models:
+        raise CtxError(f"{', '.join(ensemble.reasons)} cannot be measured; take it out of --models")
+    for case in cases:
+        try:
+            engine.snapshot = project.snapshot(case.parent)
+            bug, answer = _task(case, engine.snapshot)
+        except CtxError as error:
+            raise CtxError(f"{case.origin or case.commit}: {error}") from None
+        yield _outcome(case, ensemble, bug, answer)
 
 
 def _task(case: Case, before: Snapshot) -> tuple[Bug, Lines]:

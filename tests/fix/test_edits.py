@@ -199,6 +199,11 @@ def test_java_candidates_respect_scope_signatures_and_types(offers):
     assert all("result" in each for each in found)
 
 
+def test_code_that_starts_where_a_comment_ends(offers):
+    source = "/* One\n * two */ class A { int f(int count) {\n    return cuont; // <\n} }\n"
+    assert offers("A.java", source)[0] == "return count;"
+
+
 def test_nothing_is_added_where_it_could_never_run(offers):
     assert offers("a.py", "def f(x):\n    y = x\n    return y  # <\n", insert=True) == []
 

@@ -35,7 +35,9 @@ def _pattern(comment: str) -> re.Pattern[str]:
 
 
 def lex(dialect: Dialect, lines: Iterable[str]) -> Tokens:
-    return lex_fragment(dialect, BREAK + BREAK.join(lines))
+    tokens = lex_fragment(dialect, BREAK + BREAK.join(lines))
+    # Code may start where a comment of several lines ends.
+    return (BREAK, *tokens) if tokens and not is_break(tokens[0]) else tokens
 
 
 def lex_fragment(dialect: Dialect, text: str) -> Tokens:

@@ -4,7 +4,7 @@ import math
 import os
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -162,7 +162,7 @@ def _declaring(text: bytes, positions: list[int]) -> list[int]:
 
 def _passages(text: bytes, hits: Iterable[list[int]]) -> list[Lines]:
     """The lines that share the most, and the rarest, names with the bug."""
-    weights: dict[int, float] = Counter()  # type: ignore[assignment]
+    weights: dict[int, float] = defaultdict(float)
     for positions in hits:
         for start in dict.fromkeys(text.rfind(b"\n", 0, at) + 1 for at in positions):
             weights[start] += math.log(4 * MOST_HITS / len(positions))
