@@ -6,9 +6,9 @@ Every scope goes by a few keys, and every call lists the keys to try, best first
 import re
 from collections import Counter
 
-from ctxrepair.syntax.extract import type_made_by, type_name
 from ctxrepair.syntax.language import dotted
 from ctxrepair.syntax.outline import Call, Method, Outline, Scope, Variable
+from ctxrepair.syntax.spelling import type_made_by, type_name
 from ctxrepair.syntax.tokens import words
 
 CONSTRUCTOR = "<new>"  # the name under which constructors are looked up

@@ -1,32 +1,19 @@
 """Builds an `Outline` from the matches of a language's query."""
 
-import re
-from functools import cache, lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
-from tree_sitter import Node, Query, QueryCursor
+from tree_sitter import Node
 
-from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, field_text, plain_type, text_of
+from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, field_text, text_of
+from ctxrepair.syntax.matches import Captures, Match, find_matches, start_of
 from ctxrepair.syntax.outline import TYPED_ARGUMENTS, Call, Method, Outline, Scope, Span, Variable
-from ctxrepair.syntax.parse import Parsed, grammar, parse
+from ctxrepair.syntax.parse import Parsed, parse
 from ctxrepair.syntax.source import Unreadable, decode
+from ctxrepair.syntax.spelling import NAME, name_parts, type_made_by, type_name
 
 MAX_NESTING = 100  # classes and methods, one inside another
 LONGEST_EXPRESSION = 120  # bytes; a longer one has no type that could be looked up
-LONGEST_PREFIX = 2000  # bytes of decorators, past which a query has to reach for their method
 LOOSE_CODE = "toplevel"  # the name of code that belongs to no named function
-
-# The capture that says what a match is. Of those that start together, the earlier ones enclose the later.
-DEFINITIONS = ("test", "namespace", "class", "loose", "constructor", "method")
-REFERENCES = ("package", "import", "super", "extended", "field", "variable", "new", "call", "mention")
-KINDS = (*DEFINITIONS, "comment", *REFERENCES)
-
-_TYPE_WORD = re.compile(r"(?<!['@\w])[^\W\d]\w*(?:(?:\.|::)\w+)*")
-_NAME = re.compile(r"~?[\w$]+")
-_TYPE_ARGUMENTS = re.compile(r"(?:::)?<[^<>]*>")
-
-Captures = dict[str, list[Node]]
 
 
 class _Open(NamedTuple):
@@ -43,39 +30,12 @@ def outline_file(language: Language, path: str, content: bytes) -> Outline:
 
 def outline(parsed: Parsed, path: str) -> Outline:
     """Everything in a file. Broken code gives whatever could be recognised."""
-    return _Sweep(parsed, path).run(_query(parsed.language, True), None)
+    return _Sweep(parsed, path).run(find_matches(parsed, with_references=True))
 
 
 def definitions(parsed: Parsed, span: Span | None = None) -> Outline:
     """Only the classes, methods and comments, and with `span` little more than those that overlap it."""
-    return _Sweep(parsed, "").run(_query(parsed.language, False), span)
-
-
-@lru_cache(maxsize=10_000)
-def type_name(language: Language, written: str) -> str:
-    """The dotted name of the type whose methods a value has: `Optional[a.Foo]` gives `a.Foo`."""
-    names = (name.replace("::", ".") for name in _TYPE_WORD.findall(written))
-    return next((name for name in names if name.rpartition(".")[2] not in language.transparent_types), "")
-
-
-def type_made_by(language: Language, expression: str) -> str:
-    """`Foo` for `new Foo(1)` or `Foo(1)`; empty for anything else, such as `Foo(1).size()`."""
-    made = re.match(language.made_by, expression)
-    return "".join(made.groups("")) if made and not re.search(r"[)}]\s*[.\[]", expression) else ""
-
-
-@cache
-def _query(language: Language, with_references: bool) -> Query:
-    folder = Path(__file__).with_name("languages")
-    texts = [(folder / name).read_text(encoding="utf-8") for name in (language.query, *language.more_queries)]
-    wanted = texts if with_references else [text.partition("\n; References\n")[0] for text in texts]
-    return Query(grammar(language), "\n".join(wanted))
-
-
-@lru_cache(maxsize=2)  # a comparison asks for each of two versions several times
-def _simplified(parsed: Parsed) -> Parsed:
-    code = parsed.language.simplify(parsed.code) if parsed.language.simplify else parsed.code
-    return parsed if code == parsed.code else parse(parsed.language, code.decode(), parsed)
+    return _Sweep(parsed, "").run(find_matches(parsed, with_references=False, span=span))
 
 
 class _Sweep:
@@ -90,28 +50,11 @@ class _Sweep:
         self.loose: Method | None = None  # unlike a function, it lends no name to what is inside it
         self.mentions: dict[Method, list[Call]] = {}
 
-    def run(self, query: Query, span: Span | None) -> Outline:
-        cursor = QueryCursor(query)
-        if span:
-            cursor.set_byte_range(span[0], span[1] + (LONGEST_PREFIX if self.language.prefixes else 0))
-        kinds: dict[int, int] = {}
-        matches: list[tuple[int, int, int, tuple[int, int], Node, Captures]] = []
-        for pattern, captures in cursor.matches(_simplified(self.found.parsed).tree.root_node):
-            if pattern not in kinds:
-                kinds[pattern] = next(rank for rank, kind in enumerate(KINDS) if kind in captures)
-            kind = KINDS[kinds[pattern]]
-            node = captures[kind][0]
-            start, precedence = node.start_byte, 0
-            if kind in DEFINITIONS:  # of several patterns for one definition, the first counts
-                node = self._with_wrappers(node)
-                start, precedence = self._start_of(node), pattern
-            matches.append(
-                (start, kinds[pattern], -node.end_byte, (precedence, len(matches)), node, captures)
-            )
-        for start, rank, _, _, node, captures in sorted(matches):
+    def run(self, matches: list[Match]) -> Outline:
+        for start, kind, node, captures in matches:
             while start >= self.stack[-1].end:
                 self.stack.pop()
-            getattr(self, f"_on_{KINDS[rank]}")(node, captures)
+            getattr(self, f"_on_{kind}")(node, captures)
         self._keep_mentions_of_methods()
         return self.found
 
@@ -130,17 +73,6 @@ class _Sweep:
                 and each.offset not in called
                 and (each.receiver or each.name not in local)
             ]
-
-    def _with_wrappers(self, node: Node) -> Node:
-        while self.language.wrappers and (parent := node.parent) and parent.type in self.language.wrappers:
-            node = parent
-        return node
-
-    def _start_of(self, node: Node) -> int:
-        start, before = node.start_byte, node.prev_sibling if self.language.prefixes else None
-        while before and (before.is_extra or before.type in self.language.prefixes):
-            start, before = start if before.is_extra else before.start_byte, before.prev_sibling
-        return start
 
     def _enter(self, node: Node, scope: Scope, method: Method | None) -> None:
         if len(self.stack) > MAX_NESTING:
@@ -167,14 +99,14 @@ class _Sweep:
 
     def _simple_type(self, captures: Captures, name: str) -> str:
         written = _text(captures, name)
-        return type_name(self.language, written).rpartition(".")[2] or _name_parts(written or "_")[-1]
+        return type_name(self.language, written).rpartition(".")[2] or name_parts(written or "_")[-1]
 
     def _on_test(self, node: Node, _: Captures) -> None:
         self.tests_end = max(self.tests_end, node.end_byte)
 
     def _on_namespace(self, node: Node, captures: Captures) -> None:
         scope = self._current_scope()
-        for name in _NAME.findall(_text(captures, "name")):
+        for name in NAME.findall(_text(captures, "name")):
             scope = self._scope(scope, name)
             scope.is_class = False
         self._enter(node, scope, None)
@@ -182,16 +114,20 @@ class _Sweep:
     def _on_class(self, node: Node, captures: Captures) -> None:
         name = self._simple_type(captures, "name") if _text(captures, "name") else ""
         anonymous = captures.get("super") == captures["name"]  # it is named after what it extends
-        outer = _name_parts(_text(captures, "owner")) if "owner" in captures else []
+        outer = name_parts(_text(captures, "owner")) if "owner" in captures else []
         scope = self._scope(self._scope_within(outer), name, alone=anonymous)
         scope.supers += [type_name(self.language, text_of(each)) for each in captures.get("super", ())]
         self._enter(node, scope, None)
 
     def _on_method(self, node: Node, captures: Captures) -> None:
-        written, start, methods = self._written_name(captures), self._start_of(node), self.found.methods
+        written, start, methods = (
+            self._written_name(captures),
+            start_of(self.language, node),
+            self.found.methods,
+        )
         if not written or (methods and (methods[-1].start, methods[-1].end) == (start, node.end_byte)):
             return  # recovered from an error, or matched by a second pattern
-        *owners, name = _name_parts(written)
+        *owners, name = name_parts(written)
         scope = self._scope_within([self._simple_type(captures, "owner")] if "owner" in captures else owners)
         function = captures.get("function", [node])[0]
         header = captures["parameters"][0] if "parameters" in captures else _parameters_of(function)
@@ -300,22 +236,9 @@ class _Sweep:
         receiver = _expression(captures["receiver"][0]) if "receiver" in captures else ""
         name, offset = _text(captures, "name"), captures["name"][0].start_byte
         if name and not name.isidentifier() and "new" not in captures:
-            *path, name = _name_parts(name)
+            *path, name = name_parts(name)
             receiver = receiver or "".join(f"{part}::" for part in path)
         return Call(name, receiver, count, offset, "new" in captures, tuple(map(_expression, values)))
-
-
-def _name_parts(written: str) -> list[str]:
-    """`a::B<T>::f` gives a, B and f. No part holds the punctuation at which a target is split."""
-    if written.isidentifier():
-        return [written]
-    if written[0] in "'\"`[#":  # a quoted, computed or private name
-        return ["_".join(_NAME.findall(written)) or "_"]
-    path, *operator = re.split(r"\boperator\b", written, maxsplit=1)
-    while "<" in path and (shorter := _TYPE_ARGUMENTS.sub("", path)) != path:
-        path = shorter
-    symbols = [re.sub(r"[().:]", "", plain_type(f"operator{each}")) for each in operator]
-    return [*_NAME.findall(path), *symbols] or ["_"]
 
 
 def _parameters_of(function: Node) -> Node | None:

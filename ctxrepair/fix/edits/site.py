@@ -23,11 +23,12 @@ from ctxrepair.fix.edits.lexer import (
 )
 from ctxrepair.fix.member import Bug
 from ctxrepair.fix.validity import error_rows
-from ctxrepair.syntax.extract import outline, type_name
+from ctxrepair.syntax.extract import outline
 from ctxrepair.syntax.language import text_of
 from ctxrepair.syntax.languages import language_named
 from ctxrepair.syntax.outline import Method, Outline, Scope
 from ctxrepair.syntax.parse import parse
+from ctxrepair.syntax.spelling import type_name
 
 Span = tuple[int, int]  # of tokens; the end is not included
 

@@ -1,0 +1,68 @@
+"""Runs a language's query, and puts its matches in the order of the text."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+from tree_sitter import Node, Query, QueryCursor
+
+from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.outline import Span
+from ctxrepair.syntax.parse import Parsed, grammar, parse
+
+LONGEST_PREFIX = 2000  # bytes of decorators, past which a query has to reach for their method
+
+# The capture that says what a match is. Of those that start together, the earlier ones enclose the later.
+DEFINITIONS = ("test", "namespace", "class", "loose", "constructor", "method")
+REFERENCES = ("package", "import", "super", "extended", "field", "variable", "new", "call", "mention")
+KINDS = (*DEFINITIONS, "comment", *REFERENCES)
+
+Captures = dict[str, list[Node]]
+Match = tuple[int, str, Node, Captures]  # its start, its kind, and the node of that kind
+
+
+def find_matches(parsed: Parsed, with_references: bool, span: Span | None = None) -> list[Match]:
+    language = parsed.language
+    cursor = QueryCursor(_query(language, with_references))
+    if span:
+        cursor.set_byte_range(span[0], span[1] + (LONGEST_PREFIX if language.prefixes else 0))
+    ranks: dict[int, int] = {}
+    found: list[tuple[int, int, int, int, int, Node, Captures]] = []
+    for pattern, captures in cursor.matches(_simplified(parsed).tree.root_node):
+        if pattern not in ranks:
+            ranks[pattern] = next(rank for rank, kind in enumerate(KINDS) if kind in captures)
+        kind = KINDS[ranks[pattern]]
+        node = captures[kind][0]
+        start, precedence = node.start_byte, 0
+        if kind in DEFINITIONS:  # of several patterns for one definition, the first counts
+            node = _with_wrappers(language, node)
+            start, precedence = start_of(language, node), pattern
+        found.append((start, ranks[pattern], -node.end_byte, precedence, len(found), node, captures))
+    return [(start, KINDS[rank], node, captures) for start, rank, _, _, _, node, captures in sorted(found)]
+
+
+def start_of(language: Language, node: Node) -> int:
+    """Of a definition, with the decorators or attributes before it."""
+    start, before = node.start_byte, node.prev_sibling if language.prefixes else None
+    while before and (before.is_extra or before.type in language.prefixes):
+        start, before = start if before.is_extra else before.start_byte, before.prev_sibling
+    return start
+
+
+def _with_wrappers(language: Language, node: Node) -> Node:
+    while language.wrappers and (parent := node.parent) and parent.type in language.wrappers:
+        node = parent
+    return node
+
+
+@cache
+def _query(language: Language, with_references: bool) -> Query:
+    folder = Path(__file__).with_name("languages")
+    texts = [(folder / name).read_text(encoding="utf-8") for name in (language.query, *language.more_queries)]
+    wanted = texts if with_references else [text.partition("\n; References\n")[0] for text in texts]
+    return Query(grammar(language), "\n".join(wanted))
+
+
+@lru_cache(maxsize=2)  # a comparison asks for each of two versions several times
+def _simplified(parsed: Parsed) -> Parsed:
+    code = parsed.language.simplify(parsed.code) if parsed.language.simplify else parsed.code
+    return parsed if code == parsed.code else parse(parsed.language, code.decode(), parsed)
