@@ -107,3 +107,8 @@ def test_bash_completes_method_names_through_git(bank):
     script = 'eval "$(git ctx completion bash)"; COMP_WORDS=(git ctx impact Ledger#t); COMP_CWORD=3; _git_ctx'
     done = bank.run("bash", "-c", f'{script}; echo "${{COMPREPLY[@]}}"')
     assert done.stdout.split() == ["Ledger#title", "Ledger#totalCredits", "Ledger#totalDebits"]
+
+
+def test_models_obeys_global_settings_outside_a_repository(repo):
+    repo.git("config", "--global", "ctx.device", "toaster")
+    assert "ctx.device is 'toaster'" in repo.refusal("models", cwd="..")

@@ -8,19 +8,9 @@ from ctxrepair.cli.common import format_option, print_json, styled
 from ctxrepair.errors import CtxError, ModelUnavailable
 from ctxrepair.models.catalog import load_catalog, user_file
 from ctxrepair.models.spec import ModelSpec
-from ctxrepair.repo.git import open_repository
-from ctxrepair.repo.settings import Settings, read_settings
+from ctxrepair.repo.settings import read_settings
 
 COLOURS = {"ready": "green", "not downloaded": "yellow", "unavailable": "red"}
-
-
-def settings_here() -> Settings:
-    """Models belong to no repository, so their commands work outside one."""
-    try:
-        repo = open_repository()
-    except CtxError:
-        return Settings()
-    return read_settings(repo)
 
 
 @click.group(invoke_without_command=True)
@@ -32,7 +22,7 @@ def command(context: click.Context, output_format: str) -> None:
         return
     from ctxrepair.models.device import expected_device
 
-    device = expected_device(settings_here().device)
+    device = expected_device(read_settings().device)
     models = [_state(spec) | {"device": device} for spec in load_catalog().specs()]
     if output_format == "json":
         print_json({"version": 1, "file": str(user_file()), "models": models})
@@ -58,7 +48,7 @@ def pull(names: tuple[str, ...], force: bool) -> None:
 
     catalog = load_catalog()
     if not names:
-        has_gpu = expected_device(settings_here().device) != "cpu"
+        has_gpu = expected_device(read_settings().device) != "cpu"
         names = (*catalog.fix, *[catalog.gpu_encoder] * has_gpu)
     specs = [catalog.find(name) for name in names]
     problems = []

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from ctxrepair.cli.common import format_option, print_json, styled
-from ctxrepair.cli.models import settings_here
 from ctxrepair.feedback import plural
 from ctxrepair.models.schema import read_windows
 from ctxrepair.models.spec import PAPER_WINDOWS, Window
+from ctxrepair.repo.settings import read_settings
 
 POSITIVE = click.FloatRange(min=0, max=1e6, min_open=True)
 
@@ -68,7 +68,7 @@ def command(
     from ctxrepair.models.training import Recipe
 
     recipe = Recipe(epochs, learning_rate, batch_size, accumulation)
-    record = finetune(Plan(sources, output, base, windows, shared, tokens, held_out, recipe), settings_here())
+    record = finetune(Plan(sources, output, base, windows, shared, tokens, held_out, recipe), read_settings())
     if record is None:
         return
     if output_format == "json":

@@ -119,6 +119,11 @@ def open_repository(start: Path | str = ".") -> Repository:
     return Repository(root, Path(paths[0]), Path(paths[1]), cwd, object_format, shallow == "true")
 
 
+def git_anywhere(*args: str) -> bytes:
+    """What Git prints in the current folder, which need not be in a repository."""
+    return _run(args, Path()).stdout
+
+
 def _run(
     args: tuple[str, ...], cwd: Path, stdin: bytes = b"", env: dict[str, str] | None = None
 ) -> subprocess.CompletedProcess[bytes]:

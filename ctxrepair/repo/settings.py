@@ -8,7 +8,7 @@ from typing import Any
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice
-from ctxrepair.repo.git import Repository
+from ctxrepair.repo.git import Repository, git_anywhere
 
 ROLES = ("tests", "generated", "vendored")
 RANKERS = ("learned", "athena")
@@ -111,9 +111,11 @@ KEYS: dict[str, Callable[[str], Any]] = {
 ADDITIVE_KEYS = ("include", "exclude")  # their values add up; for the others the last one wins
 
 
-def read_settings(repo: Repository) -> Settings:
+def read_settings(repo: Repository | None = None) -> Settings:
+    """Without a repository, those of the current folder, which may be only the global ones."""
     spelling = {key.lower(): key for key in KEYS}
-    listing = repo.git("config", "-z", "--get-regexp", r"^ctx\.", check=False)
+    question = ("config", "-z", "--get-regexp", r"^ctx\.")
+    listing = repo.git(*question, check=False) if repo else git_anywhere(*question)
     given: dict[str, list[str]] = {}
     for entry in os.fsdecode(listing).split("\0")[:-1]:
         name, has_value, text = entry.removeprefix("ctx.").partition("\n")
