@@ -4,15 +4,14 @@ from dataclasses import replace
 
 import click
 
+from ctxrepair.api import Workspace
 from ctxrepair.cli.common import format_option, print_json, rev_option, top_option
 from ctxrepair.cli.fix_render import place_of, print_suggestions, print_twins
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, plural, printable
 from ctxrepair.fix.patch import apply
 from ctxrepair.fix.report import FixReport, Twin
-from ctxrepair.fix.suggest import Query, suggest
-from ctxrepair.fix.trials import Limits
-from ctxrepair.index.project import Project, open_project
+from ctxrepair.index.project import Project
 
 EXIT_NO_FIX_PASSES = 1
 
@@ -79,13 +78,23 @@ def command(
     if everywhere and not (rank or interactive):
         raise CtxError("--everywhere repeats an applied fix; add --apply")
 
-    project, limits = open_project(), Limits(timeout, budget, jobs or 0)
-    report = suggest(project, Query(place, insert, rev, models, top and max(top, rank), test, limits))
+    workspace = Workspace()
+    report = workspace.fix(
+        place,
+        insert=insert,
+        rev=rev,
+        models=models,
+        top=top and max(top, rank),
+        test=test,
+        timeout=timeout,
+        budget=budget,
+        jobs=jobs or 0,
+    )
     if interactive:
         print_suggestions(report)
         rank = _ask_for_rank(report)
     if rank and (report.results or not report.tests):
-        report = _apply(project, report, rank, everywhere)
+        report = _apply(workspace.project, report, rank, everywhere)
 
     if output_format == "json":
         print_json(report.to_json())

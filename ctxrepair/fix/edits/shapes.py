@@ -144,7 +144,6 @@ def wrap_expressions(clues: Clues, pool: Pool) -> None:
             pool.edit(end, end, (sign, "1"), Family.OFF_BY_ONE)
             for rank, value in enumerate(values, 1):
                 pool.edit(end, end, (sign, *value), Family.ARITHMETIC, 1 / rank)
-        pool.edit(end, end, ("*", *old), Family.ARITHMETIC, 0.1)
         for star in ("*", "**") if dialect.comment == "#" and tokens[start - 1] in "(," else ():
             pool.edit(start, start, (star,), Family.WRAPPING, 0.01)
         for rank, value in enumerate(values, 1):

@@ -13,9 +13,7 @@ from ctxrepair.fix.edits.site import Site
 
 LONGEST_STATEMENT = 4  # lines
 MOST_TOKENS = 50
-FEWER_BESIDE_A_FAULT = (
-    4  # lines said to be wrong get this many times fewer additions than lines said to be right
-)
+FEWER_BESIDE_A_FAULT = 4  # times fewer additions beside wrong lines than after right ones
 EXITS = ("return", "continue", "break", "throw", "raise")
 _CONTINUATIONS = ("else", "elif", "except", "finally", "catch", "case", "def", "class", ".", "}", ")", "@")
 
@@ -26,13 +24,12 @@ def add_statements(clues: Clues, pool: Pool, rules: Rulebook) -> None:
     site, end = clues.site, len(pool.original)
     share = 1 if site.bug.insert else FEWER_BESIDE_A_FAULT
     after = [*_sequels(clues, 1, 16 // share), *_near(clues, 24 // share), *_stock(clues, rules, share)]
+    code_follows = {*without_breaks(site.method_below)} - {"}"}
     if site.bug.insert or nesting(site.tokens) == (0, 0):
         for indent in _indents_after(site):
             for statement, family, strength in after:
                 pool.edit(end, end, _indented(statement, indent), family, strength)
-            if site.bug.insert and {*without_breaks(site.method_below)} - {
-                "}"
-            }:  # there is code left to guard
+            if site.bug.insert and code_follows:
                 for statement, family, strength in _guards(clues, site.below[:30], 6):
                     pool.edit(end, end, _indented(statement, indent), family, strength)
     if not site.bug.insert and _starts_statement(site):
