@@ -199,6 +199,13 @@ def test_java_candidates_respect_scope_signatures_and_types(offers):
     assert all("result" in each for each in found)
 
 
+def test_an_object_is_never_offered_as_a_number(offers):
+    text = "class A {\n  boolean f(List<B> items, int i) {\n    return i <= items.size(); // <\n  }\n}\n"
+    offered = offers("A.java", text, top=0)
+    assert "return i < items.size();" in offered
+    assert "return i <= items;" not in offered
+
+
 def test_code_that_starts_where_a_comment_ends(offers):
     source = "/* One\n * two */ class A { int f(int count) {\n    return cuont; // <\n} }\n"
     assert offers("A.java", source)[0] == "return count;"

@@ -12,6 +12,8 @@ from ctxrepair.fix.edits.statements import EXITS
 _BLOCK = re.compile("block|body|compound_statement|for_statement|catch_clause|lambda|resources_statement")
 _MEMBER_MODIFIERS = ("public", "private", "protected")
 _NUMBERS = ("int", "long", "short", "byte", "char", "float", "double")
+_BOXED_NUMBERS = ("integer", "character")  # the others differ from their primitives only in case
+_ARITHMETIC = ("<", "<=", ">=", "-", "*", "/", "%")  # `>` also ends a type, and `+` joins strings
 
 
 class Screen:
@@ -113,7 +115,7 @@ class Screen:
         return sum(left == right for left, right in operands)
 
     def _mistyped(self, tokens: Tokens) -> int:
-        """A variable tested as a truth value or compared with null, against its declared type."""
+        """A variable used as a truth value, an object or a number, against its declared type."""
         written = self.site.fields | self.site.variables
         padded, count = ("", *tokens, "", ""), 0
         for at, token in enumerate(tokens, 1):
@@ -123,6 +125,8 @@ class Screen:
                 count += opens and after in ("&&", "||", ")") and declared.lower() != "boolean"
                 is_object = after == "." or (after in ("==", "!=") and padded[at + 2] == "null")
                 count += is_object and declared in (*_NUMBERS, "boolean")
+                is_number = after in _ARITHMETIC or (before in _ARITHMETIC and after not in (".", "[", "("))
+                count += is_number and declared.lower() not in (*_NUMBERS, *_BOXED_NUMBERS)
         return count
 
 
