@@ -52,7 +52,7 @@ def read_rows(path: Path, columns: Sequence[str]) -> list[Row]:
         if (first := next(headers, None)) is not None:
             break
     else:
-        raise CtxError(f"{path} has no header row; it needs the columns {', '.join(columns)}")
+        raise CtxError(f"{path} lacks a header row or a column; it needs all of {', '.join(columns)}")
 
     header, rows = list(map(_name, lines[first][1])), []
     for line, cells in lines[first + 1 :]:
