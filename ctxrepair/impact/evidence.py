@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ctxrepair.impact.cochange import CoChange, Past
-from ctxrepair.impact.likeness import blended_target, likeness
+from ctxrepair.impact.layout import Layout
+from ctxrepair.impact.likeness import blended_target, likeness, likeness_to_kin
+from ctxrepair.impact.rough import HISTORY_WEIGHTS, rough_score, second_look, weighed
 from ctxrepair.impact.structure import Structure
 from ctxrepair.index.arrays import best_first
 from ctxrepair.index.cache import Arrays
@@ -19,37 +21,11 @@ CANDIDATES_IN_FILE = 120
 CANDIDATES_ELSEWHERE = 280
 REORDERED_BY_ENCODER = 1000
 
-# The rough score, which only chooses candidates and orders the rest: feature -> weight of its square root.
-ROUGH_WEIGHTS = {
-    "propagated": 1.5,
-    "words": 0.5,
-    "phrases": 0.7,
-    "title": 0.25,
-    "rare_names": 0.3,
-    "called": 0.3,
-    "calls": 0.3,
-    "called_virtually": 0.2,
-    "calls_name": 0.4,
-    "names_class": 0.4,
-    "overrides": 0.3,
-    "overridden": 0.3,
-    "sibling": 0.4,
-    "same_name": 0.4,
-    "walk2": 1.0,
-    "walk3": 1.0,
-}
-ROUGH_HISTORY_WEIGHTS = {
-    "together_weight": 0.7,
-    "churn_weight": 0.3,
-    "file_together_weight": 0.2,
-    "file_heat": 0.1,
-}
-ROUGH_SIZE_WEIGHT = 0.09  # of the logarithm of its tokens: long methods change more often
-
 # What counts is less a value than how it stands among the other candidates in the same file, or elsewhere.
 RANKED = (
     "words", "names", "phrases", "title", "fields", "callees", "comments", "propagated", "rare_names",
     "rare_phrases", "walk2", "tokens", "rough", "rough_of_file", "rough_of_neighbours",
+    "names_of_overloads", "names_of_file", "names_of_leaders", "phrases_of_leaders", "share_of_neighbours",
 )  # fmt: skip
 
 
@@ -67,24 +43,21 @@ class Gatherer:
 
     def __init__(self, index: Index, history: History, encoder: Similarity | None = None) -> None:
         self.index, self.encoder = index, encoder
-        self.structure, self.past = Structure(index), Past(index, history)
+        self.structure, self.layout, self.past = Structure(index), Layout(index), Past(index, history)
 
     def gather(self, target: int, eligible: np.ndarray) -> Evidence:
         index = self.index
-        of_methods = likeness(index, target) | self.structure.links(target)
+        of_methods = likeness(index, target) | likeness_to_kin(index, target)
+        of_methods |= self.structure.links(target) | self.layout.around(target)
         of_methods |= self._propagated(target, of_methods)
         cochange = self.past.around(target)
 
-        rough = ROUGH_SIZE_WEIGHT * np.log1p(index["method.tokens"]) + _weighed(ROUGH_WEIGHTS, of_methods)
+        rough = rough_score(of_methods | {"tokens": index["method.tokens"]})
         rough[target] = 0
-        of_methods |= cochange.of_methods | self._second_look(rough)
+        of_methods |= cochange.of_methods | second_look(self.structure, rough)
         of_files = self.structure.file_links(target) | cochange.of_files
         # Only the choice of candidates sees history, so that features of code are the same without it.
-        rough = (
-            rough
-            + _weighed(ROUGH_HISTORY_WEIGHTS, of_methods)
-            + _weighed(ROUGH_HISTORY_WEIGHTS, of_files)[index.file]
-        )
+        rough = rough + weighed(HISTORY_WEIGHTS, of_methods) + weighed(HISTORY_WEIGHTS, of_files)[index.file]
         candidates = _choose(
             rough, eligible & (np.arange(len(index)) != target), index.file == index.file[target]
         )
@@ -111,26 +84,6 @@ class Gatherer:
             "words_of_class": structure.class_mean(words),
         }
 
-    def _second_look(self, rough: np.ndarray) -> Arrays:
-        """A change spreads: a method next to a likely one is itself more likely."""
-        index, structure = self.index, self.structure
-        of_neighbours, of_file = np.zeros(len(index)), np.zeros(len(index.entries))
-        np.maximum.at(of_neighbours, structure.sink, rough[structure.source])
-        np.maximum.at(of_file, index.file, rough)
-        return {
-            "rough": rough,
-            "rough_of_neighbours": of_neighbours,
-            "rough_of_file": of_file[index.file],
-            "rough_within_file": rough - of_file[index.file],
-            "rough_of_class": structure.class_mean(rough),
-        }
-
-
-def _weighed(weights: dict[str, float], features: Arrays) -> np.ndarray:
-    return np.asarray(
-        sum(weight * np.sqrt(features[name]) for name, weight in weights.items() if name in features)
-    )
-
 
 def _choose(rough: np.ndarray, eligible: np.ndarray, same_file: np.ndarray) -> np.ndarray:
     inner, outer = np.flatnonzero(eligible & same_file), np.flatnonzero(eligible & ~same_file)
@@ -154,7 +107,10 @@ def _standings(features: Arrays) -> Arrays:
         found |= {f"{name}_rank": rank, f"{name}_of_best": share}
     rough = features["rough"]
     best_inner, best_outer = (rough[group].max(initial=0) for group in (same_file, ~same_file))
-    return found | {"rough_over_other_group": rough - np.where(same_file, best_outer, best_inner)}
+    return found | {
+        "rough_below_best": rough - np.where(same_file, best_inner, best_outer),
+        "rough_over_other_group": rough - np.where(same_file, best_outer, best_inner),
+    }
 
 
 def _reordered(lexical: np.ndarray, neural: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ctxrepair.index.arrays import best_first
+from ctxrepair.index.arrays import best_first, ranges
 from ctxrepair.index.bags import BITS, Overlap
 from ctxrepair.index.cache import Arrays
 from ctxrepair.index.index import Index
@@ -19,13 +19,15 @@ def likeness(index: Index, target: int) -> Arrays:
 
     phrases = np.bincount(overlaps["phrases"].rows, minlength=size)
     names = overlaps["names"]
+    rare_names = _scarcity(names, size)
     reads_written = bags["fields"].overlap(bags["writes"].terms_in(target))
     writes_read = bags["writes"].overlap(bags["fields"].terms_in(target))
     return found | {
         "phrases_of_target": phrases / (bags["phrases"].sizes[target] + 1),
         "phrases_of_candidate": phrases / (bags["phrases"].sizes + 1),
         "rare_phrases": _scarcity(overlaps["phrases"], size),
-        "rare_names": _scarcity(names, size),
+        "rare_names": rare_names,
+        "rare_names_for_size": rare_names / np.sqrt(bags["names"].sizes + 1),
         "rare_words": _scarcity(overlaps["words"], size),
         "rare_fields": _scarcity(overlaps["fields"], size),
         "rare_callees": _scarcity(overlaps["callees"], size),
@@ -33,6 +35,31 @@ def likeness(index: Index, target: int) -> Arrays:
         "reads_its_writes": _scarcity(reads_written, size),
         "writes_its_reads": _scarcity(writes_read, size),
     }
+
+
+def likeness_to_kin(index: Index, target: int) -> Arrays:
+    """A change to a method is often one to its overloads or its file, so their names count too."""
+    in_file = np.flatnonzero(index.file == index.file[target])
+    overloads = in_file[index["method.name"][in_file] == index["method.name"][target]]
+    of_file = votes(index, "names", in_file, np.full(len(in_file), len(in_file) ** -0.5))
+    return {
+        "names_of_overloads": votes(index, "names", overloads, np.ones(len(overloads))),
+        "names_of_file": of_file,
+        "names_between_files": np.bincount(index.file, of_file)[index.file]
+        / np.sqrt(index["file.method"][index.file]),
+    }
+
+
+def votes(index: Index, name: str, voters: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Each voter gives its share to every term of its bag, split among the other methods that have it."""
+    bag = index.bags[name]
+    terms, which = np.unique(bag.terms[ranges(bag.starts[voters], bag.sizes[voters])], return_inverse=True)
+    overlap = bag.overlap(terms)
+    given = np.bincount(which, np.repeat(shares, bag.sizes[voters]))[overlap.terms]
+    from_others = np.maximum(given - np.bincount(voters, shares, len(index))[overlap.rows], 0)
+    return np.bincount(
+        overlap.rows, from_others / np.maximum(overlap.frequency - 1, 1)[overlap.terms], len(index)
+    )
 
 
 def _scarcity(overlap: Overlap, size: int) -> np.ndarray:

@@ -21,7 +21,14 @@ FEATURES = {
     "overrides": ("overrides", "overridden", "sibling", "same_name", "title"),
     "look-alike": ("phrases", "phrases_of_target", "phrases_of_candidate", "rare_phrases"),
     "fields": ("fields", "writes", "rare_fields", "reads_its_writes", "writes_its_reads"),
-    "vocabulary": ("names", "rare_names", "few_share_a_name", "callees", "rare_callees"),
+    "vocabulary": (
+        "names",
+        "rare_names",
+        "rare_names_for_size",
+        "few_share_a_name",
+        "callees",
+        "rare_callees",
+    ),
     "neighbours": ("shared_callers", "shared_callees", "calls_called", "calls_caller", "walk2"),
     "file history": (
         "file_together",

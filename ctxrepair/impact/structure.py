@@ -1,8 +1,6 @@
-"""Evidence from the graph: calls, overrides, the class hierarchy and the layout of files."""
+"""Evidence from the graph: calls, overrides and the class hierarchy."""
 
 from functools import cached_property
-from itertools import takewhile
-from operator import eq
 
 import numpy as np
 
@@ -10,7 +8,6 @@ from ctxrepair.impact.likeness import mentioned_by, mentions
 from ctxrepair.impact.propagation import call_links
 from ctxrepair.index.cache import Arrays
 from ctxrepair.index.index import Index
-from ctxrepair.syntax.tokens import words
 
 COUNTED = ("branches", "logic", "most", "callees", "fields", "writes", "comments")
 TRAITS = ("tokens", "constructor", "hidden", "static")
@@ -100,7 +97,6 @@ class Structure:
             **others,
             **{f"target_{name}": np.repeat(value, len(candidates)) for name, value in own.items()},
             **self._hierarchy(index.scope[target], index.scope[candidates]),
-            **self._path_features(index.file[target], index.file[candidates]),
             "same_file": same_file,
             "same_class": index.scope[candidates] == index.scope[target],
             "same_signature": index["method.signature"][candidates] == index["method.signature"][target],
@@ -120,14 +116,12 @@ class Structure:
 
     def _traits(self, methods: np.ndarray) -> Arrays:
         index = self.index
-        names = index["method.name"][methods]
-        namesakes = np.searchsorted(self._names, names, "right") - np.searchsorted(self._names, names)
         return {
             **{f"{name}_count": index[f"method.{name}"][methods] for name in COUNTED},
             **{name: index[f"method.{name}"][methods] for name in TRAITS},
             "fan_in": self.fan_in[methods],
             "fan_out": self.fan_out[methods],
-            "namesakes": namesakes,
+            "namesakes": np.bincount(self.name_groups)[self.name_groups[methods]],
             "class_size": self.scope_size[index.scope[methods]],
             "share_of_file": index["method.tokens"][methods] / (self._file_tokens[index.file[methods]] + 1),
             "is_override": np.isin(methods, index["graph.override"], kind="table"),
@@ -144,19 +138,6 @@ class Structure:
             "in_cousin": np.bincount(below[related], 1 / heirs[above[related]], len(heirs))[scopes],
         }
 
-    def _path_features(self, own: int, files: np.ndarray) -> Arrays:
-        *own_folders, own_name = self.index.entries[own].path.split("/")
-        own_words = set(words(own_name.partition(".")[0]))
-        distinct, which = np.unique(files, return_inverse=True)
-        rows = []
-        for number in distinct.tolist():
-            *folders, name = self.index.entries[number].path.split("/")
-            name_words = set(words(name.partition(".")[0]))
-            steps = len(folders) + len(own_folders) - 2 * sum(takewhile(bool, map(eq, folders, own_folders)))
-            rows.append((steps, len(own_words & name_words) / max(len(own_words | name_words), 1)))
-        steps_apart, likeness = np.array(rows).reshape(-1, 2)[which].T
-        return {"folders_apart": steps_apart, "file_name_likeness": likeness}
-
     def _marked(self, methods: np.ndarray) -> np.ndarray:
         return np.bincount(methods, minlength=self.size).astype(float)
 
@@ -164,8 +145,9 @@ class Structure:
         return np.bincount(self.index["graph.override"], marks[self.index["graph.overridden"]], self.size)
 
     @cached_property
-    def _names(self) -> np.ndarray:
-        return np.sort(self.index["method.name"])
+    def name_groups(self) -> np.ndarray:
+        """Methods of one name get one number."""
+        return np.unique(self.index["method.name"], return_inverse=True)[1]
 
     @cached_property
     def _file_tokens(self) -> np.ndarray:

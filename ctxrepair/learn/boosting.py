@@ -27,10 +27,14 @@ def fit_forest(
     parameters: dict[str, Any],
     groups: Sequence[int] | np.ndarray | None = None,
     weights: np.ndarray | None = None,
+    offsets: np.ndarray | None = None,
 ) -> Forest:
-    """`parameters` are LightGBM's, and `groups` the sizes of a ranking task's lists. Scores are raw."""
+    """`parameters` are LightGBM's, and `groups` the sizes of a ranking task's lists.
+
+    Scores are raw. `offsets` are added to them while fitting, and are no part of the forest.
+    """
     lightgbm = require_lightgbm()
-    examples = lightgbm.Dataset(matrix, labels, group=groups, weight=weights)
+    examples = lightgbm.Dataset(matrix, labels, group=groups, weight=weights, init_score=offsets)
     booster = lightgbm.train(REPEATABLE | parameters, examples)
     return _flatten([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]], names)
 

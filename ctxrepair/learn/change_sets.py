@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ctxrepair.errors import CtxError
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project, open_project
-from ctxrepair.learn.replay import small_changes
+from ctxrepair.learn.replay import SEVERAL_METHODS, small_changes
 from ctxrepair.learn.tasks import find_repository, read_rows
 from ctxrepair.repo import log
 
@@ -75,7 +75,7 @@ def own_suite(project: Project, count: int) -> Suite:
             change.commit.id,
             [Member(e.old_path, e.old.method.name, e.old.method.line) for e in change.modified if e.old],
         )
-        for change in islice(small_changes(project, commits, fewest_methods=2), count)
+        for change in islice(small_changes(project, commits, SEVERAL_METHODS), count)
     ]
     if not change_sets:
         raise CtxError("no commit here modifies two or more methods; try a repository with more history")

@@ -10,7 +10,7 @@ from ctxrepair.impact.suspects import Investigator
 from ctxrepair.impact.verdicts import broken_contracts
 from ctxrepair.index.cache import Arrays
 from ctxrepair.index.project import Project
-from ctxrepair.learn.replay import Change, small_changes
+from ctxrepair.learn.replay import MOST_METHODS, SEVERAL_METHODS, Change, small_changes
 from ctxrepair.learn.sampling import sample_changes, stretches
 
 VERSION = 1  # raise it with any change to the suspects' features
@@ -36,11 +36,15 @@ def _changes(project: Project, count: int) -> Iterator[tuple[Change, bool]]:
     seen, parts = set(), stretches(project)
     for commits in parts:
         for change in islice(
-            small_changes(project, commits, fewest_methods=1), -(-count // (2 * len(parts)))
+            small_changes(project, commits, range(1, MOST_METHODS + 1)), -(-count // (2 * len(parts)))
         ):
             seen.add(change.commit)
             yield change, True
-    yield from ((each, False) for each in sample_changes(project, count // 2, 2) if each.commit not in seen)
+    yield from (
+        (each, False)
+        for each in sample_changes(project, count // 2, SEVERAL_METHODS)
+        if each.commit not in seen
+    )
 
 
 def _cases(investigator: Investigator, change: Change, ordinary: bool, names: list[str]) -> Iterator[Arrays]:

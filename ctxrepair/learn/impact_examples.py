@@ -4,14 +4,17 @@ import numpy as np
 
 from ctxrepair.impact.changes import locate
 from ctxrepair.impact.evidence import Evidence, Gatherer
+from ctxrepair.impact.rough import HISTORY_WEIGHTS, weighed
 from ctxrepair.index.arrays import best_first, hashed
 from ctxrepair.index.cache import Arrays
 from ctxrepair.index.history import read_history
+from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project
 from ctxrepair.learn.sampling import sample_changes
 
-VERSION = 1  # raise it with any change to the evidence
-TARGETS_PER_COMMIT = 4
+VERSION = 2  # raise it with any change to the evidence
+COMMIT_SIZES = range(2, 31)  # methods modified
+TARGETS_PER_COMMIT = 6
 # Wrong candidates far down the rough order are many and alike, so a sample stands for them.
 ALWAYS_KEPT = 30
 SAMPLED = 0.12
@@ -20,7 +23,7 @@ SAMPLED = 0.12
 def mine_examples(commits: int, project: Project) -> Arrays:
     """Rows are candidates, in runs of `size` for each target. A row stands for `weight` candidates."""
     rows: list[Arrays] = []
-    for change in sample_changes(project, commits, fewest_methods=2):
+    for change in sample_changes(project, commits, COMMIT_SIZES):
         parent = change.commit.parent
         index = project.index(project.at_commit(parent))
         changed = [locate(index, edit.old_path, edit.old) for edit in change.modified if edit.old]
@@ -30,16 +33,31 @@ def mine_examples(commits: int, project: Project) -> Arrays:
         gatherer = Gatherer(index, read_history(project, parent))
         random = np.random.default_rng(hashed(change.commit.id))
         for target in random.permutation(changed)[:TARGETS_PER_COMMIT].tolist():
-            rows.append(_examples(gatherer.gather(target, index.shown), changed, random))
+            # Someone who names a method may land on another overload than the one that has to change.
+            asked = _first_overload(index, target) if random.random() < 0.5 else target
+            rows.append(_examples(gatherer.gather(asked, index.shown), changed, random))
     joined = {name: np.concatenate([each[name] for each in rows]) for name in (rows[0] if rows else ())}
     return joined | {"names": rows[0]["names"]} if rows else {}
 
 
+def in_tail(features: Arrays) -> np.ndarray:
+    """Which of one target's candidates lie where the wrong ones are only sampled."""
+    rough, same_file = features["rough"] + weighed(HISTORY_WEIGHTS, features), features["same_file"] > 0
+    tail = np.ones(len(rough), bool)
+    for group in (same_file, ~same_file):
+        tail[np.flatnonzero(group)[best_first(rough[group], ALWAYS_KEPT)]] = False
+    return tail
+
+
+def _first_overload(index: Index, method: int) -> int:
+    return next(
+        each for each in index.named(index.label(method).name) if index.scope[each] == index.scope[method]
+    )
+
+
 def _examples(evidence: Evidence, changed: list[int], random: np.random.Generator) -> Arrays:
     label = np.isin(evidence.candidates, changed)
-    certain, rough = label.copy(), evidence.rough[evidence.candidates]
-    for group in (evidence.features["same_file"], ~evidence.features["same_file"]):
-        certain[np.flatnonzero(group)[best_first(rough[group], ALWAYS_KEPT)]] = True
+    certain = label | ~in_tail(evidence.features)
     kept = certain | (random.random(len(label)) < SAMPLED)
     return {
         "names": np.array(list(evidence.features)),
@@ -47,5 +65,5 @@ def _examples(evidence: Evidence, changed: list[int], random: np.random.Generato
         "label": label[kept],
         "weight": np.where(certain, 1, 1 / SAMPLED)[kept].astype(np.float32),
         "size": np.array([kept.sum()]),
-        "answers": np.array([len(changed) - 1]),
+        "answers": np.array([len(set(changed) - {evidence.target})]),
     }

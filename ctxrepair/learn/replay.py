@@ -12,7 +12,7 @@ from ctxrepair.repo.log import Commit, FileChange
 from ctxrepair.repo.snapshot import Snapshot
 
 MOST_METHODS = 12  # a commit that modifies more is rarely one change
-MOST_FILES = 12
+SEVERAL_METHODS = range(2, MOST_METHODS + 1)
 COMMITS_PER_READ = 200
 
 _FIX = re.compile(
@@ -48,12 +48,12 @@ def purposeful(project: Project, commits: list[Commit], fixes_only: bool) -> lis
     ]
 
 
-def small_changes(project: Project, commits: list[Commit], fewest_methods: int) -> Iterator[Change]:
-    """The commits that modify from `fewest_methods` to `MOST_METHODS` methods of production code."""
+def small_changes(project: Project, commits: list[Commit], sizes: range) -> Iterator[Change]:
+    """The commits that modify so many methods of production code."""
     for commit, files in with_shown_files(project, commits):
-        if 0 < len(files) <= MOST_FILES and all(change.old_path == change.path for change in files):
+        if 0 < len(files) < sizes.stop and all(change.old_path == change.path for change in files):
             change = Change(commit, edits_between(*changed_files(project, files)))
-            if fewest_methods <= len(change.modified) <= MOST_METHODS:
+            if len(change.modified) in sizes:
                 yield change
 
 

@@ -33,13 +33,13 @@ def stretches(project: Project) -> list[list[Commit]]:
     return [commits[start:stop] for start, stop in pairwise(bounds)]
 
 
-def sample_changes(project: Project, count: int, fewest_methods: int) -> Iterator[Change]:
+def sample_changes(project: Project, count: int, sizes: range) -> Iterator[Change]:
     wanted = -(-count // len(STRETCHES))
     for commits in stretches(project):
         chosen = purposeful(project, commits, fixes_only=True)
         if len(chosen) < FIXES_FOR_CHOICE * wanted:
             chosen = purposeful(project, commits, fixes_only=False)
-        yield from islice(small_changes(project, chosen[: 20 * wanted], fewest_methods), wanted)
+        yield from islice(small_changes(project, chosen[: 20 * wanted], sizes), wanted)
 
 
 def mine_all(folders: Sequence[Path], kind: str, key: str, mine: Callable[[Project], Arrays]) -> list[Mined]:

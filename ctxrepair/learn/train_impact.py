@@ -21,11 +21,12 @@ PARAMETERS = {
     "num_iterations": 320,
     "learning_rate": 0.06,
     "num_leaves": 31,
-    "min_data_in_leaf": 100,
-    "feature_fraction": 0.3,
+    "min_data_in_leaf": 200,
+    "feature_fraction": 0.2,
     "max_bin": 63,
-    "lambda_l2": 5,
-    "lambdarank_truncation_level": 20,
+    "lambda_l2": 30,
+    "lambdarank_truncation_level": 40,
+    "lambdarank_norm": False,
 }
 FEWEST_TARGETS = 20
 SHARE_WITHOUT_HISTORY = 0.25  # of targets, so that one model also serves new and shallow repositories
@@ -46,15 +47,30 @@ def train_impact(folders: Sequence[Path], commits: int, output: Path) -> int:
     examples = {
         key: np.concatenate([part[key] for part in parts]) for key in ("matrix", "label", "weight", "size")
     }
+    examples["offset"] = _sampling_offsets(examples, names)
     _hide_some_history(examples, names)
-    # The last examples come from whole projects that the trees never see, when there are enough projects.
+    # The last examples come from whole projects that the first trees never see, when there are enough projects.
     fitted, held_out = _split(examples, round(targets * (1 - SHARE_FOR_CALIBRATION)))
-    forest = fit_forest(fitted["matrix"], fitted["label"], names, PARAMETERS, fitted["size"])
+    calibration = _calibrate(_fit(fitted, names), held_out)
     about = {"targets": targets, "sources": [each.source for each in mined]}
     save_model(
-        output, "impact", about, forest.to_arrays("ranker") | {"calibration": _calibrate(forest, held_out)}
+        output, "impact", about, _fit(examples, names).to_arrays("ranker") | {"calibration": calibration}
     )
     return targets
+
+
+def _fit(examples: Arrays, names: list[str]) -> Forest:
+    matrix, labels, sizes, offsets = (examples[key] for key in ("matrix", "label", "size", "offset"))
+    return fit_forest(matrix, labels, names, PARAMETERS, sizes, offsets=offsets)
+
+
+def _sampling_offsets(examples: Arrays, names: list[str]) -> np.ndarray:
+    """Sampling the wrong candidates of the tail raises the odds there, which the trees must not learn."""
+    targets = np.split(examples["matrix"], starts_of(examples["size"])[1:-1])
+    tail = np.concatenate(
+        [impact_examples.in_tail(dict(zip(names, rows.T, strict=True))) for rows in targets]
+    )
+    return np.asarray(tail * -np.log(impact_examples.SAMPLED))
 
 
 def _hide_some_history(examples: Arrays, names: list[str]) -> None:

@@ -1,0 +1,76 @@
+"""A first, linear score for every method, and a second look at each in the light of the likeliest."""
+
+import numpy as np
+
+from ctxrepair.impact.likeness import votes
+from ctxrepair.impact.structure import Structure
+from ctxrepair.index.arrays import best_first, paired
+from ctxrepair.index.cache import Arrays
+
+# Feature -> the weight of its square root, from a softmax regression on training projects, rounded.
+WEIGHTS = {
+    "propagated": 4.0,
+    "words": 1.4,
+    "phrases": 0.5,
+    "names": 0.3,
+    "comments": 0.35,
+    "called_virtually": 0.3,
+    "names_class": 1.3,
+    "overrides": 0.9,
+    "overridden": 0.9,
+    "sibling": 0.4,
+    "same_name": 0.2,
+    "walk2": 0.6,
+    "file_name_overlap": 1.0,
+    "folder_closeness": 0.85,
+    "nearness": 0.85,
+}
+LOGARITHM_WEIGHTS = {"tokens": 0.55, "rare_names": 0.8, "names_of_overloads": 0.3}
+HISTORY_WEIGHTS = {"together_weight": 1.5, "churn_weight": 1.0, "file_together_weight": 0.4, "file_heat": 0.3}
+LEADERS = 10
+
+
+def rough_score(features: Arrays) -> np.ndarray:
+    """Log-odds, up to a constant, and never negative."""
+    logarithms = sum(weight * np.log1p(features[name]) for name, weight in LOGARITHM_WEIGHTS.items())
+    return np.asarray(logarithms + weighed(WEIGHTS, features))
+
+
+def weighed(weights: dict[str, float], features: Arrays) -> np.ndarray:
+    terms = (weight * np.sqrt(features[name]) for name, weight in weights.items() if name in features)
+    return np.asarray(sum(terms))
+
+
+def second_look(structure: Structure, rough: np.ndarray) -> Arrays:
+    """A change spreads: a method that resembles or adjoins a likely one is itself more likely."""
+    index = structure.index
+    share = np.exp(rough - rough.max())
+    share /= share.sum()
+    leaders = best_first(rough, LEADERS)
+    of_neighbours, of_file = np.zeros(len(index)), np.zeros(len(index.entries))
+    np.maximum.at(of_neighbours, structure.sink, rough[structure.source])
+    np.maximum.at(of_file, index.file, rough)
+
+    def others_in(group: np.ndarray) -> np.ndarray:
+        return np.asarray(np.bincount(group, share)[group] - share)
+
+    overloads = np.unique(paired(index.scope, structure.name_groups), return_inverse=True)[1]
+    of_overloads = np.zeros(len(index))
+    np.maximum.at(of_overloads, overloads, rough)
+    adjoining = index.scope[1:] == index.scope[:-1]
+    return {
+        "rough": rough,
+        "rough_share": share,
+        "rough_of_neighbours": of_neighbours,
+        "rough_of_file": of_file[index.file],
+        "rough_within_file": rough - of_file[index.file],
+        "rough_within_overloads": rough - of_overloads[overloads],
+        "overloads": np.bincount(overloads)[overloads],
+        "rough_of_class": structure.class_mean(rough),
+        "share_of_neighbours": structure.spread(share / np.sqrt(structure.degree)),
+        "share_of_namesakes": others_in(structure.name_groups),
+        "share_of_classmates": others_in(index.scope),
+        "share_of_adjoining": np.append(0, share[:-1] * adjoining) + np.append(share[1:] * adjoining, 0),
+        "names_of_leaders": votes(index, "names", leaders, share[leaders]),
+        "phrases_of_leaders": votes(index, "phrases", leaders, share[leaders]),
+    }
