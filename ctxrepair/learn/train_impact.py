@@ -49,7 +49,7 @@ def train_impact(folders: Sequence[Path], commits: int, output: Path) -> int:
     }
     examples["offset"] = _sampling_offsets(examples, names)
     _hide_some_history(examples, names)
-    # The last examples come from whole projects that the first trees never see, when there are enough projects.
+    # With enough projects, the last examples are of whole ones that the first fit never sees.
     fitted, held_out = _split(examples, round(targets * (1 - SHARE_FOR_CALIBRATION)))
     calibration = _calibrate(_fit(fitted, names), held_out)
     about = {"targets": targets, "sources": [each.source for each in mined]}
