@@ -144,10 +144,10 @@ def build(folder: Path) -> None:
 def main(folder: Path) -> None:
     build(folder)
     print("# 1. What else must change if the line format does?")
-    show("ctx", "impact", "Entry#toLine", "--top", "3")
+    show("ctx", "impact", "Entry#toLine", "--top", "2")
 
     print("\n# 2. findDebit throws IndexOutOfBoundsException.")
-    show("ctx", "fix", "src/Ledger.java:31", "--models", "edits", "--top", "3")
+    show("ctx", "fix", "src/Ledger.java:31", "--models", "edits", "--top", "1")
 
     print("\n# 3. Keep the cents in totalDebits, and forget totalCredits.")
     git("config", "ctx.deadline", "60")

@@ -102,7 +102,7 @@ def test_task_files_as_people_save_them(twins):
         assert twins.json("eval", measure, "../excel.csv", "--repos", "..") == expected
 
     for content, cause in [
-        ("a,b\n1,2\n", "needs the columns"),
+        ("a,b\n1,2\n", "lacks a header row or a column"),
         (plain.replace("count.py", "", 1), "bad.csv:2: file_path is empty"),
         (plain.replace("\nrepo,", "\nother,"), "no clone of other"),
         (plain.replace(parent, "f" * 40), "is not a commit"),

@@ -21,7 +21,7 @@ MOST_EDITS = 100
 BREACH_SCORE = 0.99
 
 # The model has never seen a project this small, where every name is rare and every method a neighbour.
-SMALL_PROJECT = 200  # methods
+TINY_PROJECT = 50  # methods
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,7 @@ class Plain:
 
 # In a real project, looser rules use up the false alarms that the model would spend better.
 PLAIN = Plain(likeness=0.75, context=8, most_twins=1, most_modified=3, commits=6, share_of_commits=1)
-PLAIN_IF_SMALL = Plain(
-    likeness=0.5, context=5, most_twins=5, most_modified=5, commits=3, share_of_commits=0.8
-)
+PLAIN_IF_TINY = Plain(likeness=0.5, context=5, most_twins=5, most_modified=5, commits=3, share_of_commits=0.8)
 
 
 @dataclass(frozen=True)
@@ -64,14 +62,15 @@ class CheckModel:
     forest: Forest
     thresholds: dict[str, float]  # by sensitivity
 
-    def scores(self, suspects: Sequence[Suspect], small: bool) -> np.ndarray:
+    def scores(self, suspects: Sequence[Suspect], tiny: bool) -> np.ndarray:
         if not suspects:
             return np.zeros(0)
         names = suspects[0].features
         features = {name: np.array([each.features[name] for each in suspects], float) for name in names}
         scores = np.minimum(sigmoid(self.forest.score(features)), BREACH_SCORE - 0.01)
-        plain = (PLAIN_IF_SMALL if small else PLAIN).holds(features)
-        return np.asarray(np.where(plain, np.maximum(scores, self.thresholds["normal"]), scores))
+        plain, normal = (PLAIN_IF_TINY if tiny else PLAIN).holds(features), self.thresholds["normal"]
+        trusted = np.minimum(scores, normal - 0.01) if tiny else scores
+        return np.asarray(np.where(plain, np.maximum(scores, normal), trusted))
 
 
 @dataclass(frozen=True)
@@ -111,7 +110,7 @@ def judge(investigator: Investigator, model: CheckModel, edits: Sequence[Edit]) 
         return []
     changed = {investigator.number_of(edit) for edit in edits if edit.old}
     suspects = investigator.suspects(edits, changed)
-    scores = model.scores(suspects, small=len(investigator.index) < SMALL_PROJECT)
+    scores = model.scores(suspects, tiny=len(investigator.index) < TINY_PROJECT)
     verdicts = broken_contracts(investigator, edits, changed) + [
         Verdict(each.method, each.study.target, float(score), suspect=each)
         for each, score in zip(suspects, scores, strict=True)
