@@ -1,6 +1,6 @@
 """Times whole processes of git ctx, code-review-graph and universal-ctags on one repository, in one run.
 
-    python scripts/benchmark.py REPO PATH Class#method [--runs 5] [--alone]
+    python scripts/benchmark.py REPO PATH Class#method [--runs 7] [--alone]
 
 PATH is the Java file that holds the method, which the benchmark edits in a scratch clone.
 """
@@ -66,26 +66,41 @@ class Bench:
         self.run(f"git add '{self.path}'")
 
 
-def median(measure: Callable[[], Cost], runs: int) -> Cost:
-    return Cost(*map(statistics.median, zip(*(measure() for _ in range(runs)), strict=True)))
+class Tool(NamedTuple):
+    cold: str
+    warm: str
+    hook: str
+    store: str
 
 
-def measure(bench: Bench, cold: str, warm: str, hook: str, store: Path, runs: int) -> str:
-    def after_an_edit() -> Cost:
-        bench.edit()
-        return bench.run(hook)
+def measure(benches: dict[Tool, Bench], runs: int) -> dict[Tool, str]:
+    """The tools take turns, so that a change in the machine's speed hits them alike."""
 
-    costs = [bench.run(cold), median(lambda: bench.run(warm), runs), median(after_an_edit, runs)]
-    size = sum(each.stat().st_size for each in (store, *store.rglob("*")) if each.is_file())
-    cells = [f"{cost.wall:.2f} / {cost.cpu:.2f} / {cost.peak_mb:.0f}" for cost in costs]
-    return " | ".join([*cells, f"{size / 2**20:.1f}"])
+    def medians(once: Callable[[Tool], Cost], times: int) -> list[Cost]:
+        rounds = [[once(tool) for tool in benches] for _ in range(times)]
+        by_tool = zip(*rounds, strict=True)
+        return [Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in by_tool]
+
+    def after_an_edit(tool: Tool) -> Cost:
+        benches[tool].edit()
+        return benches[tool].run(tool.hook)
+
+    cold = medians(lambda tool: benches[tool].run(tool.cold), 1)
+    warm = medians(lambda tool: benches[tool].run(tool.warm), runs)
+    rows = {}
+    for tool, *costs in zip(benches, cold, warm, medians(after_an_edit, runs), strict=True):
+        store = benches[tool].clone / tool.store
+        size = sum(each.stat().st_size for each in (store, *store.rglob("*")) if each.is_file())
+        cells = [f"{cost.wall:.2f} / {cost.cpu:.2f} / {cost.peak_mb:.0f}" for cost in costs]
+        rows[tool] = " | ".join([*cells, f"{size / 2**20:.1f}"])
+    return rows
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     for name in ("repository", "path", "target"):
         parser.add_argument(name)
-    parser.add_argument("--runs", type=int, default=5, help="of the warm query and of the hook")
+    parser.add_argument("--runs", type=int, default=7, help="of the warm query and of the hook")
     parser.add_argument("--alone", action="store_true", help="leave out the other tools")
     options = parser.parse_args()
     path, (owner, method) = options.path, options.target.split("#")
@@ -94,35 +109,30 @@ def main() -> None:
     callers = f'code-review-graph query callers_of "$PWD/{path}::{owner}.{method}"'
     ctags = "ctags --options=NONE --languages=Java --fields=+neS"
     tools = {
-        "git-ctx": (impact, impact, "git -c ctx.deadline=600 ctx check --hook", "../cache"),
-        "code-review-graph": (
+        "git-ctx": Tool(impact, impact, "git -c ctx.deadline=600 ctx check --hook", "../cache"),
+        "code-review-graph": Tool(
             f"CRG_SERIAL_PARSE=1 code-review-graph build && {callers}",
             callers,
             "code-review-graph update && code-review-graph detect-changes --brief",
             ".code-review-graph",
         ),
-        "ctags": (
+        "ctags": Tool(
             f"git ls-files '*.java' | {ctags} -L - -f ../tags",
             f"readtags -t ../tags {method}",
             f"{ctags} -f - '{path}'",
             "../tags",
         ),
     }
-    print(
-        "Wall s / CPU s / peak MB\n\n| Tool | First answer | Warm query | Hook | On disk, MB |\n"
-        + "| --- " * 5
-        + "|"
-    )
-    for tool, (cold, warm, hook, store) in list(tools.items())[: 1 if options.alone else None]:
-        if not shutil.which(tool):
-            print(f"| {tool} | not installed | | | |")
-            continue
-        with tempfile.TemporaryDirectory() as scratch:
-            bench = Bench(Path(scratch), options.repository, path, method)
-            print(
-                f"| {tool} | {measure(bench, cold, warm, hook, bench.clone / store, options.runs)} |",
-                flush=True,
-            )
+    names = list(tools)[: 1 if options.alone else None]
+    if missing := [name for name in names if not shutil.which(name)]:
+        raise SystemExit(f"install {' and '.join(missing)}, or pass --alone")
+    with tempfile.TemporaryDirectory() as scratch:
+        benches = {
+            tools[name]: Bench(Path(scratch, name), options.repository, path, method) for name in names
+        }
+        rows = measure(benches, options.runs)
+    print("Wall s / CPU s / peak MB\n\n| Tool | First answer | Warm query | Hook | On disk, MB |")
+    print("| --- " * 5 + "|", *(f"| {name} | {rows[tools[name]]} |" for name in names), sep="\n")
 
 
 if __name__ == "__main__":

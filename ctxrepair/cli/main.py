@@ -131,4 +131,6 @@ def run() -> NoReturn:
     # Starting OpenBLAS's idle threads costs more than a warm query's arithmetic.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)  # parsing makes many small objects and few cycles
-    sys.exit(main(sys.argv[1:]))
+    code = main(sys.argv[1:])
+    gc.freeze()  # or else Python collects every module's objects on its way out
+    sys.exit(code)

@@ -101,7 +101,7 @@ class Bag:
         """`terms` must be sorted and distinct."""
         wanted = np.zeros(2 ** BITS[self.name], bool)
         wanted[terms] = True
-        entries = np.flatnonzero(wanted[self.terms]) if len(terms) else np.zeros(0, np.intp)
+        entries = np.flatnonzero(wanted.take(self.terms)) if len(terms) else np.zeros(0, np.intp)
         rows = owners_of(np.diff(np.searchsorted(entries, self.starts)))
         which = np.searchsorted(terms, self.terms[entries])
         frequency = np.bincount(which, minlength=len(terms))
