@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ctxrepair.index.arrays import join, paired
+from ctxrepair.index.arrays import among, distinct, join, paired
 from ctxrepair.index.cache import Arrays
 from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
@@ -41,7 +41,7 @@ class CoChange:
     of_target: dict[str, float]
 
     def shared_commits(self, method: int) -> np.ndarray:
-        return np.intersect1d(self.commit[self.method == method], self.target_commits)
+        return self.target_commits[among(self.target_commits, self.commit[self.method == method])]
 
 
 class Past:
@@ -59,17 +59,17 @@ class Past:
     def around(self, target: int) -> CoChange:
         own = np.flatnonzero(self.change_file == self.index.file[target])
         method, commit, added = self._edits(own[:CHANGES_OF_FILE])
-        modified_in = np.unique(commit[(method == target) & ~added])[:COMMITS_OF_METHOD]
-        added_in = np.unique(commit[(method == target) & added])[:2]
+        modified_in = distinct(commit[(method == target) & ~added])[:COMMITS_OF_METHOD]
+        added_in = distinct(commit[(method == target) & added])[:2]
 
         wanted = np.isin(self.change_commit, [*modified_in, *added_in]) | (
             self.change_commit < RECENT_COMMITS
         )
         method, commit, added = self._edits(
-            np.union1d(np.flatnonzero(wanted & self.indexed), own[:CHANGES_OF_FILE])
+            distinct(np.flatnonzero(wanted & self.indexed), own[:CHANGES_OF_FILE])
         )
         of_methods = self._method_features(method, commit, added, modified_in, added_in)
-        of_files = self._file_features(own, np.union1d(modified_in, added_in))
+        of_files = self._file_features(own, distinct(modified_in, added_in))
         of_target = {
             "history": len(self.history),
             "target_changes": len(modified_in),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ctxrepair.index.arrays import best_first, ranges
+from ctxrepair.index.arrays import among, best_first, ranges
 from ctxrepair.index.bags import BITS, Overlap
 from ctxrepair.index.cache import Arrays
 from ctxrepair.index.index import Index
@@ -78,7 +78,7 @@ def blended_target(index: Index, target: int, neighbours: np.ndarray, words: np.
 
 def mentions(index: Index, target: int, bag: str, names: np.ndarray) -> np.ndarray:
     """Whether the target's bag holds each of these hashed names."""
-    return np.isin(names & np.uint32(2 ** BITS[bag] - 1), index.bags[bag].terms_in(target))
+    return among(names & np.uint32(2 ** BITS[bag] - 1), index.bags[bag].terms_in(target))
 
 
 def mentioned_by(index: Index, bag: str, name: np.uint32) -> np.ndarray:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ctxrepair.impact.likeness import mentioned_by, mentions
 from ctxrepair.impact.propagation import call_links
+from ctxrepair.index.arrays import among
 from ctxrepair.index.cache import Arrays
 from ctxrepair.index.index import Index
 
@@ -71,7 +72,7 @@ class Structure:
         index, files = self.index, len(self.index.entries)
         from_file, to_file, own = index.file[self.caller], index.file[self.callee], index.file[target]
         names = index["method.name"]
-        same_names = np.isin(names, names[index.file == own])
+        same_names = among(names, names[index.file == own])
         return {
             "file_called": np.bincount(to_file[from_file == own], minlength=files),
             "file_calls": np.bincount(from_file[to_file == own], minlength=files),

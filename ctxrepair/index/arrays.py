@@ -32,6 +32,16 @@ def paired(high: np.ndarray, low: np.ndarray) -> np.ndarray:
     return np.asarray(high.astype(np.uint64) << np.uint64(32) | low.astype(np.uint64))
 
 
+def distinct(*parts: np.ndarray) -> np.ndarray:
+    """Sorted. Unlike numpy's set functions, this and `among` spare a warm query the import of `numpy.ma`."""
+    return np.unique(np.concatenate(parts), return_counts=True)[0]
+
+
+def among(values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    ordered = np.sort(wanted)
+    return np.asarray(np.searchsorted(ordered, values, "right") > np.searchsorted(ordered, values))
+
+
 def join(left: np.ndarray, right: np.ndarray, limit: int | None = None) -> tuple[np.ndarray, np.ndarray]:
     """All pairs of positions with equal keys, in left order. A key with over `limit` matches gets none."""
     if not len(left) or not len(right):
