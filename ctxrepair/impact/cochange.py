@@ -41,7 +41,7 @@ class CoChange:
     of_target: dict[str, float]
 
     def shared_commits(self, method: int) -> np.ndarray:
-        return self.target_commits[among(self.target_commits, self.commit[self.method == method])]
+        return self.target_commits.compress(among(self.target_commits, self.commit[self.method == method]))
 
 
 class Past:
