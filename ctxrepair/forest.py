@@ -65,6 +65,12 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
     return np.asarray(0.5 * (1 + np.tanh(logits / 2)))
 
 
+def shares(scores: np.ndarray) -> np.ndarray:
+    """The softmax."""
+    powers = np.exp(scores - scores.max())
+    return np.asarray(powers / powers.sum())
+
+
 def save_model(path: Path, kind: str, about: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
     """`about` holds the model's scalars, and the repositories and commits that it learned from."""
     header = json.dumps({"version": FORMAT_VERSION, "kind": kind, **about}).encode()

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from ctxrepair.cli.common import format_option, print_json
-from ctxrepair.cli.evaluation import clones_folder, print_table, task_options
+from ctxrepair.cli.evaluation import clones_folder, commits_option, print_table, task_options
 from ctxrepair.cli.fix import models_option
 from ctxrepair.learn import eval_fix
 
@@ -16,13 +16,7 @@ from ctxrepair.learn import eval_fix
     "--kind", "kinds", type=click.Choice(eval_fix.KINDS), multiple=True, help="Score only this kind of case."
 )
 @click.option("--sample", type=click.IntRange(min=1), metavar="N", help="Score a fixed random sample.")
-@click.option(
-    "--commits",
-    type=click.IntRange(min=1),
-    default=100,
-    metavar="N",
-    help="How many to replay.  [default: 100]",
-)
+@commits_option(100)
 @format_option()
 def command(
     tasks: Path | None,

@@ -11,10 +11,10 @@ from ctxrepair.feedback import notice
 from ctxrepair.fix.edits import engine
 from ctxrepair.fix.edits.dialects import dialect_of
 from ctxrepair.fix.edits.lexer import Tokens, lex, without_breaks
-from ctxrepair.fix.edits.ranking import shares
 from ctxrepair.fix.member import Bug, Lines, Member, Ranking
 from ctxrepair.fix.report import ModelUse, Vote
 from ctxrepair.fix.validity import SyntaxCheck
+from ctxrepair.forest import shares
 from ctxrepair.repo.settings import Settings
 from ctxrepair.syntax.languages import language_named
 

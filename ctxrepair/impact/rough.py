@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ctxrepair.forest import shares
 from ctxrepair.impact.likeness import votes
 from ctxrepair.impact.structure import Structure
 from ctxrepair.index.arrays import best_first, paired
@@ -44,27 +45,26 @@ def weighed(weights: dict[str, float], features: Arrays) -> np.ndarray:
 def second_look(structure: Structure, rough: np.ndarray) -> Arrays:
     """A change spreads: a method that resembles or adjoins a likely one is itself more likely."""
     index = structure.index
-    share = np.exp(rough - rough.max())
-    share /= share.sum()
-    leaders = best_first(rough, LEADERS)
-    of_neighbours, of_file = np.zeros(len(index)), np.zeros(len(index.entries))
-    np.maximum.at(of_neighbours, structure.sink, rough[structure.source])
-    np.maximum.at(of_file, index.file, rough)
+    share, leaders = shares(rough), best_first(rough, LEADERS)
+
+    def best_of(owners: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+        best = np.zeros(size)
+        np.maximum.at(best, owners, values)
+        return best
 
     def others_in(group: np.ndarray) -> np.ndarray:
         return np.asarray(np.bincount(group, share)[group] - share)
 
     overloads = np.unique(paired(index.scope, structure.name_groups), return_inverse=True)[1]
-    of_overloads = np.zeros(len(index))
-    np.maximum.at(of_overloads, overloads, rough)
+    of_file = best_of(index.file, rough, len(index.entries))[index.file]
     adjoining = index.scope[1:] == index.scope[:-1]
     return {
         "rough": rough,
         "rough_share": share,
-        "rough_of_neighbours": of_neighbours,
-        "rough_of_file": of_file[index.file],
-        "rough_within_file": rough - of_file[index.file],
-        "rough_within_overloads": rough - of_overloads[overloads],
+        "rough_of_neighbours": best_of(structure.sink, rough[structure.source], len(index)),
+        "rough_of_file": of_file,
+        "rough_within_file": rough - of_file,
+        "rough_within_overloads": rough - best_of(overloads, rough, len(index))[overloads],
         "overloads": np.bincount(overloads)[overloads],
         "rough_of_class": structure.class_mean(rough),
         "share_of_neighbours": structure.spread(share / np.sqrt(structure.degree)),

@@ -11,7 +11,7 @@ from ctxrepair.fix.edits.features import Evidence, Features
 from ctxrepair.fix.edits.lexer import Tokens
 from ctxrepair.fix.edits.model import Experience
 from ctxrepair.fix.edits.pool import Family, Pool
-from ctxrepair.forest import Forest, sigmoid
+from ctxrepair.forest import Forest, shares, sigmoid
 
 SHORTLIST = 64
 PAIRED = 10  # this many of the best edits are also tried two at a time
@@ -56,11 +56,6 @@ def shortlist(clues: Clues, pool: Pool, experience: Experience, sieve: Forest) -
             name: np.append(values, more[name][order[:PAIRS_KEPT]]) for name, values in features.items()
         }
     return Shortlist(candidates, features | Inspector(clues).of(candidates), rest)
-
-
-def shares(scores: np.ndarray) -> np.ndarray:
-    powers = np.exp(scores - scores.max())
-    return np.asarray(powers / powers.sum())
 
 
 def calibration_inputs(scores: np.ndarray) -> np.ndarray:
