@@ -100,9 +100,9 @@ def main(arguments: list[str]) -> int:
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         advice = f" See `{context.command_path} -h`." if context else ""
-        return _fail(error.format_message() + advice, EXIT_BAD_INPUT)
+        return _fail([error.format_message() + advice], EXIT_BAD_INPUT)
     except CtxError as error:
-        return _fail(str(error), EXIT_BAD_INPUT)
+        return _fail(error.lines, EXIT_BAD_INPUT)
     except (click.Abort, KeyboardInterrupt):
         return EXIT_INTERRUPTED
     except (BrokenPipeError, SystemExit) as error:
@@ -112,15 +112,16 @@ def main(arguments: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return EXIT_CLOSED_PIPE
     except OSError as error:
-        return _fail(str(error), EXIT_BAD_INPUT)
+        return _fail([str(error)], EXIT_BAD_INPUT)
     except Exception as error:
         if os.environ.get("CTXREPAIR_DEBUG"):
             raise
-        return _fail(f"internal error: {error!r}; set CTXREPAIR_DEBUG=1 for a traceback to report", EXIT_BUG)
+        message = f"internal error: {error!r}; set CTXREPAIR_DEBUG=1 for a traceback to report"
+        return _fail([message], EXIT_BUG)
 
 
-def _fail(message: str, code: int) -> int:
-    print("git ctx:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+def _fail(lines: list[str], code: int) -> int:
+    print("git ctx:", "\n".join(map(printable, lines)), file=sys.stderr)
     return code
 
 

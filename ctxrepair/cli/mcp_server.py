@@ -59,7 +59,7 @@ def build_server(workspace: Workspace) -> MCPServer:
             try:
                 yield notices
             except CtxError as error:
-                raise ToolError("\n".join(map(printable, str(error).split("\n")))) from None
+                raise ToolError("\n".join(map(printable, error.lines))) from None
 
     @tool
     def impact(

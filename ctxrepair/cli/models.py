@@ -61,7 +61,7 @@ def pull(names: tuple[str, ...], force: bool) -> None:
         else:
             click.echo(styled(f"{spec.name} is ready"))
     if problems:
-        raise CtxError("\n".join(problems))
+        raise CtxError(problems[0], details=problems[1:])
 
 
 def _state(spec: ModelSpec) -> dict[str, Any]:

@@ -86,9 +86,10 @@ def _methods_of(index: Index, target: Target) -> list[int]:
         return list(index.methods_in(target.path))
     found = _matches(index, target)
     if not found:
-        raise CtxError(_unknown(index, target))
+        raise _unknown(index, target)
     if not target.path and len({index.scope[method] for method in found}) > 1:
-        raise CtxError(f"'{target.text}' fits several places; use one of these:{_listing(index, found)}")
+        choices = _listing(index, found)
+        raise CtxError(f"'{target.text}' fits several places; use one of these:", details=choices)
     return found
 
 
@@ -104,8 +105,9 @@ def _methods_on_lines(index: Index, path: str, first: int, last: int) -> list[in
     found = {method for line in range(first, last + 1) if (method := index.method_at(path, line)) is not None}
     if not found:
         nearest = sorted(index.methods_in(path), key=lambda method: abs(index["method.line"][method] - first))
-        advice = f"the nearest are:{_listing(index, nearest[:3])}" if nearest else "name a file that has some"
-        raise CtxError(f"{path}:{first} is not inside any method; {advice}")
+        advice = "the nearest are:" if nearest else "name a file that has some"
+        choices = _listing(index, nearest[:3])
+        raise CtxError(f"{path}:{first} is not inside any method; {advice}", details=choices)
     return sorted(found)
 
 
@@ -161,15 +163,15 @@ def _left_out_files_naming(project: Project, snapshot: Snapshot, targets: list[T
     return found
 
 
-def _unknown(index: Index, target: Target) -> str:
+def _unknown(index: Index, target: Target) -> CtxError:
     file = re.sub(r"(:[\d:-]*|#.*)$", "", target.text)
     if not target.path and ("/" in file or language_of(file)):
         name = file.rpartition("/")[2]
         same = [path for path in index.snapshot.blobs if path.rpartition("/")[2] == name]
         guesses = same[:MOST_GUESSES] or get_close_matches(file, index.snapshot.blobs, MOST_GUESSES, 0.8)
-        listing = "".join(f"\n  {index.snapshot.repo.shown_path(path)}" for path in guesses)
-        advice = f"did you mean:{listing}" if guesses else "give a file's path from the current directory"
-        return f"there is no source file {file}; {advice}"
+        choices = map(index.snapshot.repo.shown_path, guesses)
+        advice = "did you mean:" if guesses else "give a file's path from the current directory"
+        return CtxError(f"there is no source file {file}; {advice}", details=choices)
 
     owners, name, _ = _split(target.member or "")
     pool = index.methods_in(target.path) if target.path else range(len(index))
@@ -186,11 +188,11 @@ def _unknown(index: Index, target: Target) -> str:
 
     near = [each for each, label in labels.items() if label.name in close or label.scope in classes]
     near = sorted(near, key=likeness, reverse=True)[:MOST_GUESSES]
-    advice = f"the nearest are:{_listing(index, near)}" if near else "give Class#method, PATH:LINE or PATH"
-    return f"there is no method '{target.text}'; {advice}"
+    advice = "the nearest are:" if near else "give Class#method, PATH:LINE or PATH"
+    return CtxError(f"there is no method '{target.text}'; {advice}", details=_listing(index, near))
 
 
-def _listing(index: Index, methods: list[int]) -> str:
+def _listing(index: Index, methods: list[int]) -> list[str]:
     symbols = list(dict.fromkeys(index.method(method).symbol for method in methods))
     more = [f"and {len(symbols) - MOST_CHOICES} more"] if len(symbols) > MOST_CHOICES else []
-    return "".join(f"\n  {line}" for line in symbols[:MOST_CHOICES] + more)
+    return symbols[:MOST_CHOICES] + more
