@@ -26,6 +26,18 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1].replace("\\udc", "\\x"), text)
 
 
+def shell_word(text: str) -> str:
+    """A user's text as one word to paste into bash, zsh or fish.
+
+    Quotes and backslashes stay outside the quotes, since only there do the three read them alike.
+    """
+    text = printable(text)
+    if re.fullmatch(r"[\w./:+-]+", text, re.ASCII):
+        return text
+    quoted = re.sub(r"['\\]", r"'\\\g<0>'", text)
+    return f"'{quoted}'"
+
+
 def notice(text: str) -> None:
     """Tell the user something, once."""
     collected = _collected.get()

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ctxrepair.errors import CtxError
-from ctxrepair.files import write_atomically
+from ctxrepair.files import write_file
 
 FORMAT_VERSION = 1
 ROWS_PER_PASS = 512  # keeps the rows-by-trees arrays in the processor's cache
@@ -77,7 +77,7 @@ def save_model(path: Path, kind: str, about: dict[str, Any], arrays: dict[str, n
     content = io.BytesIO()
     np.savez_compressed(content, allow_pickle=False, about=np.frombuffer(header, np.uint8), **arrays)
     try:
-        write_atomically(path, content.getvalue())
+        write_file(path.resolve(), content.getvalue())  # the user chose this place, link or not
     except OSError as error:
         raise CtxError(f"cannot write {path}: {error.strerror}; choose another place") from None
 

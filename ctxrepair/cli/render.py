@@ -1,15 +1,14 @@
 """Reports of `impact` and `check`, for people and for editors."""
 
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from textwrap import dedent
 
 import click
 
 from ctxrepair.cli.common import print_json, styled
-from ctxrepair.feedback import plural, printable
-from ctxrepair.impact.dismissals import name_of
+from ctxrepair.feedback import plural, printable, shell_word
+from ctxrepair.impact.dismissals import without_parameters
 from ctxrepair.impact.report import Report, Result
 from ctxrepair.index.index import MethodInfo
 from ctxrepair.repo.git import Repository
@@ -80,11 +79,15 @@ def _warning_list(report: Report, repo: Repository) -> Iterator[str]:
         if result.same_edit:
             yield from (f"    {line}" for line in _diff(*result.same_edit))
     yield ""
-    pair = " ".join(
-        shlex.quote(name_of(each)) for each in (report.results[0].target, report.results[0].method)
-    )
     yield styled("To silence a pair for good:", dim=True)
-    yield styled(f"  git ctx dismiss {pair}", dim=True)
+    yield styled(f"  {_dismiss_command(report.results[0])}", dim=True)
+
+
+def _dismiss_command(result: Result) -> str:
+    names = [without_parameters(each.symbol) for each in (result.target, result.method)]
+    if any(name.startswith("-") for name in names):
+        names.insert(0, "--")
+    return f"git ctx dismiss {' '.join(map(shell_word, names))}"
 
 
 def _diff(old: str, new: str) -> Iterator[str]:

@@ -1,12 +1,12 @@
 """Diffs that `git apply` accepts, as text that JSON can carry."""
 
 import base64
-import hashlib
 import os
 import re
 import zlib
 from collections.abc import Sequence
 
+from ctxrepair.repo.blobs import blob_id
 from ctxrepair.repo.git import Repository
 from ctxrepair.syntax.source import decode
 
@@ -14,15 +14,15 @@ CONTEXT_LINES = 3
 BYTES_PER_BINARY_LINE = 52
 
 
-def git_diff(repo: Repository, path: str, old: bytes, new: bytes) -> str:
+def git_diff(repo: Repository, path: str, old: bytes, new: bytes, encoding: str) -> str:
     """A unified diff, or Git's binary form where the lines that it would have to quote are not UTF-8."""
     if not _is_text(old):
-        old, new = _as_git_reads_them(repo, path, old, new)
+        old, new = _as_git_reads_them(repo, path, old, new, encoding)
     names = [_quoted(f"{side}/{path}") for side in "ab"]
     if (hunk := _hunk(old, new)) is not None:
         tab = "\t" * (" " in path and not names[0].startswith('"'))  # shows where the name ends
         return f"--- {names[0]}{tab}\n+++ {names[1]}{tab}\n{hunk}"
-    header = f"diff --git {names[0]} {names[1]}\nindex {_blob_id(repo, old)}..{_blob_id(repo, new)}\n"
+    header = f"diff --git {names[0]} {names[1]}\nindex {blob_id(repo, old)}..{blob_id(repo, new)}\n"
     return f"{header}GIT binary patch\n{_literal(new)}\n{_literal(old)}\n"
 
 
@@ -56,21 +56,19 @@ def _hunk(old: bytes, new: bytes) -> str | None:
     return f"@@ -{old_span} +{new_span} @@\n{body}"
 
 
-def _as_git_reads_them(repo: Repository, path: str, old: bytes, new: bytes) -> tuple[bytes, bytes]:
+def _as_git_reads_them(
+    repo: Repository, path: str, old: bytes, new: bytes, encoding: str
+) -> tuple[bytes, bytes]:
     """Before it applies a patch, Git converts a file as `core.autocrlf` and `working-tree-encoding` say."""
     stored = repo.git("hash-object", "--stdin", f"--path={path}", stdin=old, check=False).decode().strip()
-    recoded = decode(old).text.encode(errors="replace"), decode(new).text.encode(errors="replace")
-    forms = [(old, new), recoded]
+    old_text, new_text = decode(old, encoding).text, decode(new, encoding).text
+    forms = [(old, new), (old_text.encode(errors="replace"), new_text.encode(errors="replace"))]
     forms += [(first.replace(b"\r\n", b"\n"), second.replace(b"\r\n", b"\n")) for first, second in forms]
-    return next((form for form in forms if _blob_id(repo, form[0]) == stored), (old, new))
+    return next((form for form in forms if blob_id(repo, form[0]) == stored), (old, new))
 
 
 def _is_text(content: bytes) -> bool:
     return b"\0" not in content and content.decode(errors="ignore").encode() == content
-
-
-def _blob_id(repo: Repository, content: bytes) -> str:
-    return hashlib.new(repo.object_format, b"blob %d\0%b" % (len(content), content)).hexdigest()
 
 
 def _literal(content: bytes) -> str:

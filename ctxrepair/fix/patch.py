@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from functools import cached_property, partial
 
 from ctxrepair.errors import CtxError
-from ctxrepair.files import write_atomically
 from ctxrepair.fix.diffs import git_diff
 from ctxrepair.fix.member import Bug, Lines, split_lines
+from ctxrepair.repo.attributes import Conversion, conversions
 from ctxrepair.repo.git import Repository
 from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.repo.writing import rewrite_files
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.syntax.source import Source, Unreadable, decode
 
@@ -75,16 +75,19 @@ class Patch:
 
     @cached_property
     def diff(self) -> str:
-        return git_diff(self.file.repo, self.file.path, self.file.content, self.content)
+        return git_diff(
+            self.file.repo, self.file.path, self.file.content, self.content, self.file.source.encoding
+        )
 
 
 def read_source(snapshot: Snapshot, path: str, on_disk: bool) -> SourceFile:
-    """With `on_disk`, the very bytes of the working file, whose line ends Git may have converted."""
-    repo, content = snapshot.repo, snapshot.read(path)
+    """With `on_disk`, the very bytes of the working file, which Git may have converted."""
+    repo, content, encoding = snapshot.repo, snapshot.read(path), ""
     if on_disk and repo.root and (repo.root / path).is_file():
         content = (repo.root / path).read_bytes()
+        encoding = conversions(repo, [path]).get(path, Conversion()).encoding
     try:
-        return SourceFile(repo, path, content, decode(content))
+        return SourceFile(repo, path, content, decode(content, encoding))
     except Unreadable as problem:
         raise CtxError(f"{repo.shown_path(path)} {problem}; name a source file") from None
 
@@ -94,26 +97,23 @@ def apply(patches: Sequence[Patch], after: Patch | None = None) -> None:
 
     `after` is a patch that has been applied since these were made.
     """
+    if not patches:
+        return
     files = {patch.file.path: patch.file for patch in patches}
     earlier = [after] if after else []
-    places = {path: _place(file, expected=_patched(file, earlier)) for path, file in files.items()}
-    for path, file in files.items():
-        try:
-            write_atomically(places[path], _patched(file, [*earlier, *patches]))
-        except OSError as error:
-            shown = file.repo.shown_path(path)
-            raise CtxError(f"cannot write {shown}: {error.strerror}; it is as it was") from None
+    rewrites = {path: partial(_rewritten, file, earlier, patches) for path, file in files.items()}
+    rewrite_files(patches[0].file.repo, rewrites)
 
 
-def _place(file: SourceFile, expected: bytes) -> Path:
+def _rewritten(
+    file: SourceFile, earlier: list[Patch], patches: Sequence[Patch], found: bytes | None
+) -> bytes:
     shown = file.repo.shown_path(file.path)
-    if file.repo.root is None or not (place := file.repo.root / file.path).is_file():
+    if found is None:
         raise CtxError(f"{shown} is not in the working tree; check it out, then try again")
-    if place.read_bytes() != expected:
+    if found != _patched(file, earlier):
         raise CtxError(f"{shown} has changed since it was read, so it was left alone; run the command again")
-    if not place.stat().st_mode & 0o222:
-        raise CtxError(f"{shown} is read-only; make it writable, then try again")
-    return place
+    return _patched(file, [*earlier, *patches])
 
 
 def _patched(file: SourceFile, patches: list[Patch]) -> bytes:

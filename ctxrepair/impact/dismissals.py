@@ -4,9 +4,9 @@ import re
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, printable
-from ctxrepair.files import write_atomically
 from ctxrepair.index.index import MethodInfo
 from ctxrepair.repo.git import Repository
+from ctxrepair.repo.writing import rewrite_files
 from ctxrepair.syntax.source import Unreadable, decode
 
 FILE = ".ctx-dismissed"
@@ -15,10 +15,14 @@ HEADER = f"# Pairs of methods that `git ctx check` keeps quiet about.\nversion {
 
 Pair = frozenset[str]
 
+# What a path may hold that would be read as a comment, an arrow or padding. It is written as an escape.
+_FILE_SYNTAX = re.compile(r"(?<!\S)#|<(?=->)|^\s|\s$")
+
 
 def name_of(method: MethodInfo) -> str:
     """Without parameters, so that a dismissal outlives a change of signature."""
-    return printable(_without_parameters(method.symbol))
+    name = printable(without_parameters(method.symbol))
+    return _FILE_SYNTAX.sub(lambda found: f"\\x{ord(found[0]):02x}", name)
 
 
 def pair_of(first: MethodInfo, second: MethodInfo) -> Pair:
@@ -28,35 +32,53 @@ def pair_of(first: MethodInfo, second: MethodInfo) -> Pair:
 def read_dismissals(repo: Repository, commit: str | None) -> set[Pair]:
     """From the working tree, so that a dismissal counts at once; failing that, from the commit."""
     if repo.root and (repo.root / FILE).is_file():
-        return _parse((repo.root / FILE).read_bytes())
-    return _parse(repo.git("cat-file", "blob", f"{commit}:{FILE}", check=False))
+        content = (repo.root / FILE).read_bytes()
+    else:
+        content = repo.git("cat-file", "blob", f"{commit}:{FILE}", check=False)
+    pairs, ignored = _parse(content)
+    _report(ignored)
+    return pairs
 
 
 def dismiss(repo: Repository, pair: Pair) -> bool:
     """False if it was dismissed already."""
-    if repo.root is None:
-        raise CtxError(f"there is no working tree here to hold {FILE}; run this in a checkout")
-    path = repo.root / repo.relative_path(str(repo.root / FILE))  # a link may not lead outside
-    content = path.read_bytes() if path.exists() else b""
-    if pair in _parse(content):
-        return False
+    is_new = False
+
+    def with_pair(content: bytes | None) -> bytes:
+        nonlocal is_new
+        content = content or b""
+        pairs, ignored = _parse(content)
+        if ignored and repo.root and (repo.root / FILE).is_symlink():
+            raise CtxError(
+                f"{FILE} is a link to a file that holds other things; replace it with a plain file"
+            )
+        _report(ignored)
+        is_new = pair not in pairs
+        return _with_line(content, f"{min(pair)} <-> {max(pair)}") if is_new else content
+
+    rewrite_files(repo, {FILE: with_pair})
+    return is_new
+
+
+def _with_line(content: bytes, line: str) -> bytes:
     source = decode(content)
     line_end = "\r\n" if "\r\n" in source.text else "\n"
     text = source.text or HEADER
-    text += f"{'' if text.endswith(chr(10)) else line_end}{min(pair)} <-> {max(pair)}{line_end}"
+    if not text.endswith("\n"):
+        text += line_end
     try:
-        write_atomically(path, source.encode(text))
+        return source.encode(text + line + line_end)
     except UnicodeEncodeError:
         raise CtxError(f"the encoding of {FILE} cannot hold these names; save it as UTF-8") from None
-    return True
 
 
-def _parse(content: bytes) -> set[Pair]:
+def _parse(content: bytes) -> tuple[set[Pair], list[int]]:
+    """The pairs, and the numbers of the lines that are not understood."""
     try:
         lines = decode(content).text.splitlines()
     except Unreadable:
         raise CtxError(f"{FILE} is not text; restore it from Git or delete it") from None
-    pairs = set()
+    pairs, ignored = set(), []
     for number, written in enumerate(lines, 1):
         line = re.sub(r"(^|\s)#.*", "", written).strip()
         first, arrow, second = line.partition("<->")
@@ -64,11 +86,16 @@ def _parse(content: bytes) -> set[Pair]:
             if int(version[1]) > FORMAT_VERSION:
                 raise CtxError(f"{FILE} was written by a newer ctxrepair; upgrade to read it")
         elif arrow and first.strip() and second.strip():
-            pairs.add(frozenset(_without_parameters(name.strip()) for name in (first, second)))
+            pairs.add(frozenset(without_parameters(name.strip()) for name in (first, second)))
         elif line:
-            notice(f"{FILE}:{number} is ignored; write each pair as `Foo#bar <-> Foo#baz`")
-    return pairs
+            ignored.append(number)
+    return pairs, ignored
 
 
-def _without_parameters(symbol: str) -> str:
+def _report(ignored: list[int]) -> None:
+    for number in ignored:
+        notice(f"{FILE}:{number} is ignored; write each pair as `Foo#bar <-> Foo#baz`")
+
+
+def without_parameters(symbol: str) -> str:
     return re.sub(r"\([^()#]*\)$", "", symbol)

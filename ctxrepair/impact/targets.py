@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher, get_close_matches
 
 from ctxrepair.errors import CtxError
-from ctxrepair.feedback import plural
+from ctxrepair.feedback import plural, printable, shell_word
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project
 from ctxrepair.repo.snapshot import Snapshot
@@ -19,6 +19,8 @@ MOST_GUESSES = 5
 FILES_PER_READ = 200
 
 _WITH_LINE = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9})|:\d+)?:?", re.DOTALL)  # compilers add a column
+# Choices are for pasting, so a symbol with anything more in it is listed in quotes.
+_PLAIN_SYMBOL = re.compile(r"\w[\w./#-]*(\([\w., \[\]]*\))?")
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,10 @@ def _source_path(project: Project, snapshot: Snapshot, given: str) -> str | None
     for known in (path, given):  # symbols are printed with paths from the root
         if known in snapshot.blobs:
             return known
+    if "\\" in given:  # control codes in a path are printed as escapes, and may be pasted back so
+        spelled = {printable(known): known for known in snapshot.blobs}
+        if found := spelled.get(path) or spelled.get(given):
+            return found
     if repo.root and "." in given and (repo.root / path).is_file():
         if not language_of(path):
             raise CtxError(f"{given} is not in a supported language; those are {', '.join(EXTENSIONS)}")
@@ -169,7 +175,7 @@ def _unknown(index: Index, target: Target) -> CtxError:
         name = file.rpartition("/")[2]
         same = [path for path in index.snapshot.blobs if path.rpartition("/")[2] == name]
         guesses = same[:MOST_GUESSES] or get_close_matches(file, index.snapshot.blobs, MOST_GUESSES, 0.8)
-        choices = map(index.snapshot.repo.shown_path, guesses)
+        choices = [shell_word(index.snapshot.repo.shown_path(path)) for path in guesses]
         advice = "did you mean:" if guesses else "give a file's path from the current directory"
         return CtxError(f"there is no source file {file}; {advice}", details=choices)
 
@@ -195,4 +201,5 @@ def _unknown(index: Index, target: Target) -> CtxError:
 def _listing(index: Index, methods: list[int]) -> list[str]:
     symbols = list(dict.fromkeys(index.method(method).symbol for method in methods))
     more = [f"and {len(symbols) - MOST_CHOICES} more"] if len(symbols) > MOST_CHOICES else []
-    return symbols[:MOST_CHOICES] + more
+    choices = symbols[:MOST_CHOICES]
+    return [each if _PLAIN_SYMBOL.fullmatch(each) else shell_word(each) for each in choices] + more

@@ -8,7 +8,7 @@ cache changes how long an answer takes, never the answer.
 import hashlib
 import marshal
 import os
-import shutil
+import re
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -20,7 +20,7 @@ import numpy as np
 
 from ctxrepair import __version__
 from ctxrepair.feedback import notice
-from ctxrepair.files import write_atomically
+from ctxrepair.files import DRAFT_NAME, write_atomically
 
 T = TypeVar("T")
 Arrays = dict[str, np.ndarray]
@@ -29,6 +29,12 @@ SECONDS_TO_WAIT_FOR_LOCK = 0.5  # writers hold it for milliseconds
 KEYS_PER_STATEMENT = 500
 ARRAY_FILES_PER_KIND = 3  # the working tree, HEAD and one more
 ALIGNMENT = 16
+
+# CTXREPAIR_CACHE may name a folder that holds other things, so only these names are ever deleted.
+_OWN_FOLDER = re.compile(r"[0-9a-f]{24}")
+_OWN_FILE = re.compile(
+    rf"\d+\.\d+\.\d+\w*\.sqlite(-journal)?|[0-9a-f]{{8}}-[0-9a-f]{{24}}\.arrays|{DRAFT_NAME}"
+)
 
 
 def cache_root() -> Path:
@@ -109,19 +115,33 @@ class Cache:
             self._count_written(sum(map(len, chunks)))
 
     def size(self) -> int:
-        return sum(status.st_size for _, status in _oldest_first(self.folder.glob("*")))
+        return sum(status.st_size for _, status in _oldest_first(_own_files(self.folder)))
 
     def clear(self) -> None:
         self._connection = None
-        if self.folder.exists():
-            shutil.rmtree(self.folder)
+        for path in _own_files(self.folder):
+            path.unlink(missing_ok=True)
+        with suppress(OSError):
+            self.folder.rmdir()
+
+    def write_problem(self) -> str | None:
+        """Why nothing can be saved, found by trying."""
+        probe = self._array_file("probe", "")
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            write_atomically(probe, bytes(ALIGNMENT))
+            probe.unlink(missing_ok=True)
+        except OSError as error:
+            return f"cannot write the cache in {cache_root()} ({error.strerror}); set CTXREPAIR_CACHE"
+        return None
 
     def _array_file(self, kind: str, key: str) -> Path:
         return self.folder / f"{digest(kind, __version__)[:8]}-{digest(key)}.arrays"
 
     def _array_files(self, kind: str) -> list[Path]:
-        pattern = f"{digest(kind, __version__)[:8]}-*.arrays"
-        return [path for path, _ in reversed(_oldest_first(self.folder.glob(pattern)))]
+        prefix = f"{digest(kind, __version__)[:8]}-"
+        files = [path for path in _own_files(self.folder) if path.name.startswith(prefix)]
+        return [path for path, _ in reversed(_oldest_first(files))]
 
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None or self._opened_by != os.getpid():
@@ -161,7 +181,11 @@ class Cache:
 
     def _trim(self) -> None:
         """Drop the oldest files of any repository, and at last this one's oldest values."""
-        files = _oldest_first(self.folder.parent.glob("*/*"))
+        own = _own_files(self.folder)
+        for folder in self.folder.parent.iterdir():
+            if _OWN_FOLDER.fullmatch(folder.name) and folder != self.folder and not folder.is_symlink():
+                own += _own_files(folder)
+        files = _oldest_first(own)
         excess = sum(status.st_size for _, status in files) - self.limit
         for path, status in files:
             if excess > 0 and not str(path).startswith(str(self._database)):
@@ -210,6 +234,13 @@ def _checksum(name: str, *chunks: bytes | memoryview) -> int:
     for chunk in chunks:
         checksum = zlib.crc32(chunk, checksum)
     return checksum
+
+
+def _own_files(folder: Path) -> list[Path]:
+    try:
+        return [path for path in folder.iterdir() if _OWN_FILE.fullmatch(path.name)]
+    except OSError:
+        return []
 
 
 def _oldest_first(paths: Iterable[Path]) -> list[tuple[Path, os.stat_result]]:

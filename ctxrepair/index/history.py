@@ -74,7 +74,7 @@ def read_history(project: Project, tip: str | None) -> History:
         return History(project, _tabulate([], {}))
     # A fetch can deepen an incomplete clone without moving its tip.
     keep = not (repo.shallow or repo.partial or project.replaying)
-    kind, key = f"history{VERSION}", digest(tip, limit)
+    kind, key = f"history{VERSION}", digest(tip, limit, repo.replacements)
     arrays = project.cache.load_arrays(kind, key) if keep else None
     if arrays is None:
         commits = log.list_commits(repo, tip, limit)
@@ -86,7 +86,8 @@ def read_history(project: Project, tip: str | None) -> History:
 
 def source_changes(project: Project, commits: list[Commit]) -> dict[str, list[FileChange]]:
     """Each commit's changes to supported source files. Other commits may be listed too."""
-    kind = f"commit{VERSION}{'p' if project.repo.partial else ''}"  # a partial clone finds fewer renames
+    # A partial clone finds fewer renames, and a graft gives a commit another parent.
+    kind = f"commit{VERSION}.{digest(project.repo.partial, project.repo.replacements)[:8]}"
     found = project.commits_read
     stored = project.cache.get_many(kind, (commit.id for commit in commits if commit.id not in found))
     found |= {commit: list(map(FileChange._make, marshal.loads(value))) for commit, value in stored.items()}

@@ -12,6 +12,8 @@ from ctxrepair.index import tables
 from ctxrepair.index.cache import Cache, digest
 from ctxrepair.index.index import VERSION, Index, derive
 from ctxrepair.repo import snapshot as snapshots
+from ctxrepair.repo.attributes import conversions, has_driver
+from ctxrepair.repo.blobs import blob_id
 from ctxrepair.repo.git import Repository, open_repository
 from ctxrepair.repo.log import FileChange
 from ctxrepair.repo.settings import Settings, read_settings
@@ -110,7 +112,33 @@ def open_project(start: Path | str = ".", replaying: bool = False) -> Project:
 def report_skipped(index: Index) -> None:
     for entry in index.entries:
         if entry.problem:
-            notice(f"skipped {entry.path}, which {entry.problem}; ctx.exclude silences this")
+            note_skipped(entry.path, entry.problem)
+    for path, name in _hidden_by_filters(index).items():
+        note_skipped(path, behind_filter(name))
+
+
+def note_skipped(path: str, problem: str) -> None:
+    notice(f"skipped {path}, which {problem}; ctx.exclude silences this")
+
+
+def behind_filter(name: str) -> str:
+    return f"shows no code as the Git filter '{name}' stores it"
+
+
+def _hidden_by_filters(index: Index) -> dict[str, str]:
+    """Files without methods that were read as a filter stores them, each with the filter's name."""
+    snapshot, without_methods = index.snapshot, []
+    empty = blob_id(snapshot.repo, b"")
+    for number in np.flatnonzero(index["file.method"] == 0):
+        entry = index.entries[number]
+        if not entry.problem and entry.blob != empty:
+            without_methods.append(entry.path)
+    hidden = {}
+    for path, conversion in conversions(snapshot.repo, without_methods).items():
+        read_from_disk = snapshot.blobs[path] in snapshot.unstored
+        if conversion.filter and not (read_from_disk and has_driver(snapshot.repo, conversion.filter)):
+            hidden[path] = conversion.filter
+    return hidden
 
 
 def _content_key(snapshot: Snapshot, paths: list[str]) -> str:

@@ -1,5 +1,6 @@
 """File contents by blob id, and the lines that differ between two of them."""
 
+import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
@@ -32,6 +33,10 @@ def read_blobs(repo: Repository, ids: Collection[str]) -> dict[str, bytes | None
     if repo.object_format == "sha1" and (len(ids) >= FEWEST_FOR_PYGIT2 or repo.partial):
         return _read_with_pygit2(repo, ids)
     return _read_with_git(repo, ids)
+
+
+def blob_id(repo: Repository, content: bytes) -> str:
+    return hashlib.new(repo.object_format, b"blob %d\0%b" % (len(content), content)).hexdigest()
 
 
 def hunks(old: bytes, new: bytes) -> list[Hunk]:
@@ -70,11 +75,12 @@ def _read_with_pygit2(repo: Repository, ids: Collection[str]) -> dict[str, bytes
 def _read_with_git(repo: Repository, ids: Collection[str]) -> dict[str, bytes | None]:
     if not ids:
         return {}
-    listing = repo.git("cat-file", "--batch-check", stdin="\n".join(ids).encode(), check=False)
+    cat_file = ("--no-replace-objects", "cat-file")  # the cache trusts an id to name one content
+    listing = repo.git(*cat_file, "--batch-check", stdin="\n".join(ids).encode(), check=False)
     rows = (line.split() for line in listing.decode().splitlines())
     sizes = {row[0]: int(row[2]) for row in rows if len(row) == 3}
     wanted = [blob for blob, size in sizes.items() if size <= MAX_FILE_BYTES]
-    stream = repo.git("cat-file", "--batch", "--buffer", stdin="\n".join(wanted).encode())
+    stream = repo.git(*cat_file, "--batch", "--buffer", stdin="\n".join(wanted).encode())
     found: dict[str, bytes | None] = dict.fromkeys(sizes)
     position = 0
     for blob in wanted:

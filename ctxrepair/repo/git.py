@@ -13,6 +13,7 @@ _READ_ONLY = {
     # A partial clone must not fetch what it lacks. Git before 2.39.4 knows only the second switch.
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_FLUSH": "0",  # or else some commands make a system call for every path
     "LC_ALL": "C",
 }
 
@@ -76,6 +77,16 @@ class Repository:
         return bool(
             self.git("config", "--get-regexp", r"\.promisor$|^extensions\.partialclone$", check=False)
         )
+
+    @cached_property
+    def replacements(self) -> bytes:
+        """Whatever makes a commit's id lead to other parents or files than it was made with; mostly empty."""
+        found = self.git("replace", "--list", "--format=medium", check=False)
+        if found:
+            found += self.git("config", "core.useReplaceRefs", check=False)
+            found += b"off" if "GIT_NO_REPLACE_OBJECTS" in os.environ else b"on"
+        grafts = Path(os.environ.get("GIT_GRAFT_FILE") or self.common_dir / "info" / "grafts")
+        return found + grafts.read_bytes() if grafts.is_file() else found
 
     def relative_path(self, given: str) -> str:
         """A user's path, as Git names it. Links are followed, and must stay inside the repository."""

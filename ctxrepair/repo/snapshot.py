@@ -1,20 +1,22 @@
 """One view of a project's files: the working tree, the staged index or a commit."""
 
-import hashlib
 import os
 import stat
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from ctxrepair.errors import CtxError
-from ctxrepair.feedback import notice
-from ctxrepair.repo.blobs import MAX_FILE_BYTES, read_blobs
+from ctxrepair.repo.attributes import Conversion, conversions
+from ctxrepair.repo.blobs import MAX_FILE_BYTES, blob_id, read_blobs
 from ctxrepair.repo.git import Repository
 
 Wanted = Callable[[str], object]  # which paths to list
 
 REGULAR_FILE = "100"  # how the modes of files start; links and submodules have others
-OVERSIZED = "oversized"  # in place of the blob id of a working file too large to read
+
+# In place of a blob id, a working file that cannot be read has this mark and then the reason.
+_UNREAD = "!"
+_TOO_LARGE = f"is over {MAX_FILE_BYTES >> 20} MiB"
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,10 @@ class Snapshot:
     blobs: dict[str, str]  # path -> blob id
     commit: str | None  # where its history starts
     unstored: dict[str, bytes | None] = field(default_factory=dict)  # contents that Git does not hold
+    stored_as: dict[str, str] = field(default_factory=dict)  # Git's own ids of unedited, filtered files
 
     def read_many(self, paths: Iterable[str]) -> dict[str, bytes | None]:
-        """An oversized file gives None. One that a partial clone lacks is left out."""
+        """An oversized or unreadable file gives None. One that a partial clone lacks is left out."""
         ids = {path: self.blobs[path] for path in paths}
         found = read_blobs(self.repo, set(ids.values()) - self.unstored.keys()) | self.unstored
         return {path: found[blob] for path, blob in ids.items() if blob in found}
@@ -36,11 +39,12 @@ class Snapshot:
         if path not in found:
             raise CtxError(f"this partial clone lacks {path}; check it out to fetch it")
         if (content := found[path]) is None:
-            raise CtxError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MiB; name a smaller file")
+            raise CtxError(f"{path} {why_unread(self.blobs[path])}; name a file that can be read")
         return content
 
     def changed_paths(self, other: "Snapshot") -> list[str]:
-        return sorted({path for path, _ in self.blobs.items() ^ other.blobs.items()})
+        own, others = self.blobs | self.stored_as, other.blobs | other.stored_as
+        return sorted({path for path, _ in own.items() ^ others.items()})
 
 
 def at_commit(repo: Repository, commit: str | None, wanted: Wanted) -> Snapshot:
@@ -66,9 +70,9 @@ def staged(repo: Repository, wanted: Wanted) -> Snapshot:
 
 
 def working_tree(repo: Repository, wanted: Wanted) -> Snapshot:
-    """Tracked and untracked files, but not ignored ones. Only those that differ from the index are read."""
+    """Tracked and untracked files, but not ignored ones. Most are as Git stores them, and are not read."""
     _require_working_tree(repo)
-    blobs, on_disk, outside_checkout = {}, set(), set()
+    blobs, edited, outside_checkout = {}, set(), set()
     for entry in _entries(repo, "ls-files", "-v", "--stage", "--modified", "--others", "--exclude-standard"):
         tag = entry[0]
         details, _, path = ("", "", entry[2:]) if tag == "?" else entry[2:].partition("\t")
@@ -77,37 +81,50 @@ def working_tree(repo: Repository, wanted: Wanted) -> Snapshot:
         if details.startswith(REGULAR_FILE):
             blobs[path] = details.split(" ")[1]
         if tag != "H":  # modified, untracked, in conflict, or one that Git was told not to look at
-            on_disk.add(path)
+            edited.add(path)
         if tag in "Ss":
             outside_checkout.add(path)
 
+    converted = conversions(repo, blobs.keys() | edited)
+    # Of a file under a filter, Git may hold only a pointer or a cipher.
+    filtered = {path for path, conversion in converted.items() if conversion.filter}
+    stored_as = {path: blobs[path] for path in filtered - edited}
     unstored: dict[str, bytes | None] = {}
-    for path in on_disk:
+    for path in edited | filtered:
         try:
-            content = _read_regular_file(f"{repo.root}/{path}")
-        except OSError as error:
-            if not isinstance(error, FileNotFoundError | NotADirectoryError):
-                notice(f"skipped {path}: {error.strerror}")
+            blobs[path], content = _read_working_file(repo, path, converted.get(path, Conversion()).encoding)
+            unstored[blobs[path]] = content
+        except (FileNotFoundError, NotADirectoryError):
             if path not in outside_checkout:
                 blobs.pop(path, None)
-        else:
-            blobs[path] = OVERSIZED if content is None else _blob_id(repo, content)
-            unstored[blobs[path]] = content
-    return Snapshot(repo, blobs, repo.head(), unstored)
+    return Snapshot(repo, blobs, repo.head(), unstored, stored_as)
 
 
-def _blob_id(repo: Repository, content: bytes) -> str:
-    return hashlib.new(repo.object_format, b"blob %d\0%b" % (len(content), content)).hexdigest()
+def why_unread(blob: str) -> str:
+    """For a file whose content is None. It completes the sentence "PATH ..."."""
+    return blob.removeprefix(_UNREAD) if blob.startswith(_UNREAD) else _TOO_LARGE
 
 
-def _read_regular_file(path: str) -> bytes | None:
-    status = os.lstat(path)
-    if not stat.S_ISREG(status.st_mode):  # a link's target is listed under its own name
-        raise FileNotFoundError(path)
-    if status.st_size > MAX_FILE_BYTES:
-        return None
-    with open(path, "rb") as stream:  # noqa: PTH123
-        return stream.read()
+def _read_working_file(repo: Repository, path: str, encoding: str) -> tuple[str, bytes | None]:
+    """Its id and its content, in the encoding in which Git would store it."""
+    place = f"{repo.root}/{path}"
+    try:
+        status = os.lstat(place)
+        if not stat.S_ISREG(status.st_mode):  # a link's target is listed under its own name
+            raise FileNotFoundError(place)
+        if status.st_size > MAX_FILE_BYTES:
+            return _UNREAD + _TOO_LARGE, None
+        with open(place, "rb") as stream:  # noqa: PTH123
+            content = stream.read()
+        if encoding:
+            content = content.decode(encoding).removeprefix("\ufeff").encode()
+    except (FileNotFoundError, NotADirectoryError):
+        raise
+    except OSError as error:
+        return f"{_UNREAD}cannot be opened ({error.strerror})", None
+    except (UnicodeError, LookupError):
+        return f"{_UNREAD}cannot be read as {encoding}, its working-tree-encoding", None
+    return blob_id(repo, content), content
 
 
 def _entries(repo: Repository, command: str, *args: str) -> list[str]:
