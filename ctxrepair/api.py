@@ -74,14 +74,18 @@ class Workspace:
         timeout: float | None = None,
         budget: float = 600,
         jobs: int = 0,
+        share: Sequence[str] = (),
     ) -> FixReport:
-        """Suggest fixes for `PATH:LINE[-END]` or a method. `test` is a shell command, run in a copy."""
-        from ctxrepair.fix.suggest import Query, suggest
-        from ctxrepair.fix.trials import Limits
+        """Suggest fixes for `PATH:LINE[-END]` or a method. `test` is a shell command, run in a copy.
 
-        return suggest(
-            self._current(), Query(place, insert, rev, models, top, test, Limits(timeout, budget, jobs))
-        )
+        The copy links to the folders in `share`, so the command can change those.
+        """
+        from ctxrepair.fix.suggest import Query, suggest
+        from ctxrepair.fix.testing.trials import Limits
+
+        limits = Limits(timeout, budget, jobs)
+        folders = [share] if isinstance(share, str) else share
+        return suggest(self._current(), Query(place, insert, rev, models, top, test, limits, folders))
 
     def check(
         self,

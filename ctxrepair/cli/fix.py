@@ -43,8 +43,16 @@ models_option = click.option(
 @click.option("--everywhere", is_flag=True, help="Also make the applied edit wherever the same code is.")
 @click.option("--test", metavar="CMD", help="Keep only fixes with which this failing command passes.")
 @click.option("--timeout", type=_SECONDS, metavar="SECONDS", help="The limit for one run of CMD.")
-@click.option("--budget", type=_SECONDS, default=600, metavar="SECONDS", help="For all runs.  [default: 600]")
-@click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="How many runs of CMD at once.")
+@click.option(
+    "--budget", type=_SECONDS, default=600, metavar="SECONDS", help="For all of --test.  [default: 600]"
+)
+@click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="The most runs of CMD at once.")
+@click.option(
+    "--share",
+    metavar="PATH",
+    multiple=True,
+    help="Link this folder into the scratch copy, where CMD can change it. Repeatable.",
+)
 @rev_option
 @format_option("patch")
 def command(
@@ -59,6 +67,7 @@ def command(
     timeout: float | None,
     budget: float,
     jobs: int | None,
+    share: tuple[str, ...],
     rev: str | None,
     output_format: str,
 ) -> int:
@@ -89,6 +98,7 @@ def command(
         timeout=timeout,
         budget=budget,
         jobs=jobs or 0,
+        share=share,
     )
     if interactive:
         print_suggestions(report)

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 import click
 
 from ctxrepair.cli.common import styled
-from ctxrepair.feedback import plural
+from ctxrepair.feedback import plural, printable
 from ctxrepair.fix.describe import Passage, Span, changed_spans
 from ctxrepair.fix.diffs import shared_ends
 from ctxrepair.fix.patch import Patch
-from ctxrepair.fix.report import FixReport, Suggestion, Twin, dialect_for
+from ctxrepair.fix.report import FixReport, Suggestion, TestRuns, Twin, dialect_for
 
 WIDTH = 80
 
@@ -57,9 +57,28 @@ def place_of(patch: Patch) -> str:
 def _nothing(report: FixReport) -> str:
     if not report.tests:
         return "No fix found. Try a neighbouring line, a range, or --insert if code is missing."
-    tried = f"The tests fail with each of the {plural(report.tests.tried, 'candidate')} tried."
-    advice = "Time ran out; raise --budget." if report.tests.out_of_time else "Try another line, or --insert."
-    return f"{tried} {advice}"
+    lines = [_why_none_passed(report.tests)]
+    if report.tests.output:
+        lines += ["", "As the code stands, the command's output ends:"]
+        lines += [f"  {printable(line)}" for line in report.tests.output]
+    return "\n".join(lines)
+
+
+def _why_none_passed(tests: TestRuns) -> str:
+    if not tests.tried and tests.out_of_time:
+        return "Time ran out before any candidate was tested. Raise --budget, or name only the failing test."
+    if not tests.tried:
+        return "No candidate was found to test. Try a neighbouring line, a range, or --insert."
+    sentences = [f"The tests fail with each of the {plural(tests.tried, 'candidate')} tried."]
+    if tests.hung:
+        sentences.append(
+            f"{tests.hung:,} ran past the limit of {tests.timeout:g} seconds; "
+            "if the tests are that slow, raise --timeout."
+        )
+    sentences.append(
+        "Time ran out; raise --budget." if tests.out_of_time else "Try another line, or --insert."
+    )
+    return " ".join(sentences)
 
 
 def _suggestion(report: FixReport, rank: int, suggestion: Suggestion, with_place: bool) -> Iterator[str]:

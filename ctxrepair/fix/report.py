@@ -67,6 +67,8 @@ class TestRuns:
     tried: int
     hung: int
     out_of_time: bool
+    timeout: float = 0.0  # the seconds after which a run counted as hung
+    output: tuple[str, ...] = ()  # when no candidate passed, the last lines of the first run
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """One `fix` query, from a place to its report. Nothing here prints or writes."""
 
+import math
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ctxrepair.errors import CtxError
-from ctxrepair.feedback import notice, progress
+from ctxrepair.errors import CtxError, ModelUnavailable
+from ctxrepair.feedback import notice, plural, progress
 from ctxrepair.fix.edits.engine import Engine
 from ctxrepair.fix.edits.model import load_edits_model
 from ctxrepair.fix.edits.survey import Surveyor
@@ -12,13 +14,15 @@ from ctxrepair.fix.ensemble import JUDGED, Candidate, Ensemble, open_ensemble
 from ctxrepair.fix.patch import Patch
 from ctxrepair.fix.places import Finder, Place
 from ctxrepair.fix.report import FixReport, Suggestion, TestRuns
-from ctxrepair.fix.trials import Limits, Trials, open_trials
+from ctxrepair.fix.testing.diagnosis import broken_command, looks_broken, slow_suite
+from ctxrepair.fix.testing.trials import Limits, Trials, open_trials
 from ctxrepair.index.project import Project
 from ctxrepair.syntax.source import Unreadable
 
 MOST_CANDIDATES = 2000  # for `--top 0`, and for a test run
 TRIED_AFTER_A_PASS = 25  # a second fix that passes is worth a short search only
 PLACES_FOR_NEURAL_MODELS = 3  # they take seconds for each
+SEARCH_SHARE = 0.5  # of the time that is left after the first runs; the rest is for trying candidates
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Query:
     top: int = 5  # 0 for all
     test: str | None = None  # a shell command that fails because of the bug
     limits: Limits = field(default_factory=Limits)
+    share: Sequence[str] = ()  # folders that the scratch copy links to
 
 
 def suggest(project: Project, query: Query) -> FixReport:
@@ -39,6 +44,8 @@ def suggest(project: Project, query: Query) -> FixReport:
         raise CtxError(
             "--test runs on the working tree and cannot go with --rev; check the revision out first"
         )
+    if query.share and query.test is None:
+        raise CtxError("--share names folders for the scratch copy of --test; add --test CMD")
     if query.top < 0:
         raise CtxError("the number of results must be 0 or more")
     finder = Finder(project, project.snapshot(query.rev), on_disk=query.rev is None)
@@ -62,26 +69,68 @@ def _answer(finder: Finder, query: Query) -> FixReport:
     if query.test is None:
         results = _suggestions(ensemble, places, query.insert)[: query.top or None]
     else:
-        with open_trials(finder.project.repo, query.test, query.limits) as trials:
-            places = places or finder.from_failure(trials.baseline.output)
-            results, runs = _survivors(trials, _suggestions(ensemble, places, query.insert), query)
+        repo = finder.project.repo
+        with open_trials(repo, query.test, query.limits, query.share, settings.share) as trials:
+            places = places or _places_of_failure(finder, query.test, trials)
+            trials.check_reads_any(list(dict.fromkeys(place.file.path for place in places)))
+            deadline = time.monotonic() + SEARCH_SHARE * trials.seconds_left()
+            results, runs = _survivors(trials, _suggestions(ensemble, places, query.insert, deadline), query)
     first = results[0].patch if results else places[0]
     return FixReport(first.file.path, first.line, first.end_line, ensemble.uses, tuple(results), runs)
 
 
-def _suggestions(ensemble: Ensemble, places: list[Place], insert: bool) -> list[Suggestion]:
-    def ask(members: Ensemble, place: Place) -> list[Candidate]:
-        return members.candidates(place.file.bug(place.line, place.end_line, insert))
+def _places_of_failure(finder: Finder, command: str, trials: Trials) -> list[Place]:
+    try:
+        return finder.from_failure(trials.baseline.output)
+    except Unreadable:
+        raise
+    except CtxError as error:
+        if trials.baseline.hung:
+            raise slow_suite(command, trials.baseline) from None
+        if looks_broken(trials.baseline):
+            raise broken_command(command, trials.baseline) from None
+        raise CtxError(error.lines[0], details=trials.baseline.tail()) from None
 
+
+def _ask(
+    members: Ensemble, places: list[Place], insert: bool, label: str, deadline: float
+) -> dict[Place, list[Candidate]]:
+    """The candidates for the first place, and for as many more as are likely to fit before the deadline."""
+    found = {}
+    for place in progress(places, label, len(places)):
+        started = time.monotonic()
+        found[place] = members.candidates(place.file.bug(place.line, place.end_line, insert))
+        now = time.monotonic()
+        if now + (now - started) > deadline:
+            break
+    return found
+
+
+def _leave_out_slow_members(ensemble: Ensemble) -> None:
+    for member in ensemble.members:
+        if not isinstance(member, Engine):
+            reason = ModelUnavailable(f"no time was left to ask {member.name}; raise --budget")
+            ensemble.leave_out(member.name, reason)
+
+
+def _suggestions(
+    ensemble: Ensemble, places: list[Place], insert: bool, deadline: float = math.inf
+) -> list[Suggestion]:
     # In a search, the quick built-in member finds the lines that deserve the slow ones.
     quick = replace(ensemble, members=[each for each in ensemble.members if isinstance(each, Engine)])
-    found: dict[Place, list[Candidate]] = {place: [] for place in places}
+    found: dict[Place, list[Candidate]] = {}
+    closer_look = places
     if len(places) > PLACES_FOR_NEURAL_MODELS and quick.members:
-        found = {place: ask(quick, place) for place in progress(places, "Searching lines", len(places))}
-        promise = {place: place.weight * sum(each.chance for each in found[place][:1]) for place in places}
-        places = sorted(places, key=lambda place: -promise[place])[:PLACES_FOR_NEURAL_MODELS]
-        places = places if len(ensemble.members) > 1 else []
-    found |= {place: ask(ensemble, place) for place in progress(places, "Asking the models", len(places))}
+        found = _ask(quick, places, insert, "Searching lines", deadline)
+        promise = {place: place.weight * sum(each.chance for each in found[place][:1]) for place in found}
+        closer_look = sorted(found, key=lambda place: -promise[place])[:PLACES_FOR_NEURAL_MODELS]
+        if len(ensemble.members) == 1 or len(found) < len(places) or time.monotonic() > deadline:
+            closer_look = []
+            _leave_out_slow_members(ensemble)
+    found |= _ask(ensemble, closer_look, insert, "Asking the models", deadline)
+    if len(found) < len(places):
+        searched = f"{len(found)} of {plural(len(places), 'line')}"
+        notice(f"searched {searched}, to leave time for the tests; raise --budget, or name the line")
     if not quick.members and not any(found.values()):
         notice("these models proposed nothing, and some only judge; add edits to --models")
 
@@ -126,4 +175,6 @@ def _survivors(
         outcomes.append(trials.search(_PatchedFiles(later), wanted=query.top - 1))
         passed += [later[position] for position in outcomes[1].survivors]
     tried, hung = sum(each.tried for each in outcomes), sum(each.hung for each in outcomes)
-    return passed, TestRuns(query.test or "", tried, hung, any(each.out_of_time for each in outcomes))
+    out_of_time = any(each.out_of_time for each in outcomes)
+    output = () if passed else trials.baseline.tail()
+    return passed, TestRuns(query.test or "", tried, hung, out_of_time, round(trials.timeout, 3), output)

@@ -31,6 +31,7 @@ class Settings:
     block: bool = False
     deadline: float = 3.0  # seconds
     cache_limit: int = 2 * 2**30  # bytes
+    share: tuple[str, ...] = ()  # folders that `fix --test` links to instead of copying
 
 
 def _choice(*choices: str) -> Callable[[str], str]:
@@ -107,8 +108,9 @@ KEYS: dict[str, Callable[[str], Any]] = {
     "block": _boolean,
     "deadline": _seconds,
     "cacheLimit": _size,
+    "share": lambda text: (text,) if text else (),
 }
-ADDITIVE_KEYS = ("include", "exclude")  # their values add up; for the others the last one wins
+ADDITIVE_KEYS = ("include", "exclude", "share")  # their values add up; for the others the last one wins
 
 
 def read_settings(repo: Repository | None = None) -> Settings:

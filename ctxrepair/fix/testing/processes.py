@@ -2,39 +2,23 @@
 
 import os
 import re
-import signal
 import subprocess
 import sys
 import tempfile
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from ctxrepair.errors import CtxError
+from ctxrepair.fix.testing import janitor
 
 OUTPUT_KEPT = 2**20  # bytes, from the start and as many from the end; an endless loop may print without end
+TAIL_LINES, TAIL_WIDTH = 15, 300  # of the output that is shown with a message
 
-# Runs beside this program and learns of its end, even by SIGKILL, when its input closes.
-# It is told "+GROUP" and "-GROUP" as runs start and end.
-JANITOR = """
-import os, shutil, signal, sys, time
-groups = set()
-for line in sys.stdin:
-    (groups.add if line[0] == "+" else groups.discard)(int(line[1:]))
-for group in groups:
-    try:
-        os.killpg(group, signal.SIGKILL)
-    except OSError:
-        pass
-for attempt in range(3):
-    shutil.rmtree(sys.argv[1], ignore_errors=True)
-    for folder, inner, _ in os.walk(sys.argv[1]):  # what a build made read-only
-        for path in (os.path.join(folder, name) for name in inner):
-            os.path.islink(path) or os.chmod(path, 0o700)
-"""
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 @dataclass(frozen=True)
@@ -42,6 +26,7 @@ class Run:
     code: int | None  # None if it was killed for taking too long
     output: str
     seconds: float
+    read_candidate: bool = False
 
     @property
     def passed(self) -> bool:
@@ -51,23 +36,31 @@ class Run:
     def hung(self) -> bool:
         return self.code is None
 
-    def with_output(self, output: str) -> "Run":
-        return replace(self, output=output)
+    def plain_output(self) -> str:
+        return _COLOUR.sub("", self.output)
+
+    def tail(self) -> tuple[str, ...]:
+        lines = []
+        for line in self.plain_output().splitlines():
+            # Under our message, Python's heading would read as a crash of this program.
+            if line.strip() and "Traceback (most recent call last)" not in line:
+                lines.append(line.rstrip()[:TAIL_WIDTH])
+        return tuple(lines[-TAIL_LINES:])
 
     def gist(self) -> set[str]:
         """The lines of output, without the times, addresses and counts that differ from run to run."""
-        return set(re.sub(r"\w*\d\w*|[=_-]{3,}| +", "", self.output).splitlines())
+        return set(re.sub(r"\b\w*\d\w*|[=_-]{3,}| +", "", self.output).splitlines())
 
 
 class Runner:
     """Owns the scratch folder and every process started in it."""
 
-    def __init__(self) -> None:
+    def __init__(self, tree: Path) -> None:
         if os.name != "posix":
             raise CtxError("--test needs process groups, which this system lacks; run it under WSL")
-        self._folder = Path(tempfile.mkdtemp(prefix="git-ctx-")).resolve()
+        self.folder = Path(tempfile.mkdtemp(prefix="git-ctx-", dir=_temporary_folder(tree))).resolve()
         self._janitor = subprocess.Popen(
-            [sys.executable, "-I", "-S", "-c", JANITOR, self._folder],
+            [sys.executable, "-I", "-S", janitor.__file__, self.folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -75,16 +68,13 @@ class Runner:
             bufsize=0,
         )
         self._groups: set[int] = set()
-        self._stopped = False
+        self.stopped = False
         self._lock = threading.Lock()
-
-    def new_folder(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self._folder))
 
     def run(self, command: str, cwd: Path, environment: dict[str, str], seconds: float) -> Run:
         started = time.monotonic()
         with self._lock:
-            if self._stopped:
+            if self.stopped:
                 return Run(None, "", 0.0)
             process = subprocess.Popen(
                 command,
@@ -108,7 +98,7 @@ class Runner:
                 code = process.wait(seconds)
         finally:
             with self._lock:
-                _kill(process.pid)  # also what a finished command left running
+                janitor.kill_group(process.pid)  # also what a finished command left running
                 self._groups.remove(process.pid)
                 self._tell_janitor(f"-{process.pid}")
             process.wait()
@@ -119,12 +109,12 @@ class Runner:
     def stop_all(self) -> None:
         """Kill what runs, and start nothing until `resume`."""
         with self._lock:
-            self._stopped = True
+            self.stopped = True
             for group in self._groups:
-                _kill(group)
+                janitor.kill_group(group)
 
     def resume(self) -> None:
-        self._stopped = False
+        self.stopped = False
 
     def close(self) -> None:
         self.stop_all()
@@ -135,9 +125,12 @@ class Runner:
         self._janitor.stdin.write(f"{line}\n".encode())
 
 
-def _kill(group: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(group, signal.SIGKILL)
+def _temporary_folder(tree: Path) -> str:
+    """The usual one, unless it is the user's to keep clean, or would need quotes in a command or a `#!`."""
+    usual = Path(tempfile.gettempdir()).resolve()
+    return (
+        str(usual) if re.fullmatch(r"[\w/.+@-]+", str(usual)) and not usual.is_relative_to(tree) else "/tmp"
+    )
 
 
 def _drain(stream: IO[bytes], output: bytearray) -> None:

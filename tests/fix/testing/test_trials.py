@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from ctxrepair.errors import CtxError
+from ctxrepair.fix.testing.trials import Limits, open_trials
 from ctxrepair.fix.traces import places_in
-from ctxrepair.fix.trials import Limits, open_trials
 from ctxrepair.repo.git import open_repository
 
 PYTHON = f"{shlex.quote(sys.executable)} -S"
@@ -121,7 +121,7 @@ def test_a_hung_run_is_killed_with_its_children(repo, tmp_path):
 
 
 def test_the_search_ends_at_the_overall_limit(repo):
-    outcome = search(repo, CHECK, map(returning, count(3)), total=1, each=1)
+    outcome = search(repo, CHECK, map(returning, count(3)), total=5, each=5)
     assert outcome.out_of_time
     assert not outcome.survivors
 
@@ -133,7 +133,7 @@ def test_nothing_is_left_behind_when_the_program_is_killed(repo, tmp_path, how):
     hang = returning(f"__import__('os').system('echo $$ > {pid}; exec sleep 600')")
     script = f"""
 import signal
-from ctxrepair.fix.trials import Limits, open_trials
+from ctxrepair.fix.testing.trials import Limits, open_trials
 from ctxrepair.repo.git import open_repository
 signal.signal(signal.SIGINT, signal.default_int_handler)
 with open_trials(open_repository({str(repo.path)!r}), {CHECK!r}, Limits(each=500)) as trials:
