@@ -8,6 +8,7 @@ from ctxrepair.impact.changes import Edit, edits_between, locate
 from ctxrepair.impact.dismissals import pair_of, read_dismissals
 from ctxrepair.impact.ranking import Approach, LearnedRanker, open_ranker
 from ctxrepair.impact.report import Report
+from ctxrepair.impact.sides import find_sides, own_edits
 from ctxrepair.impact.suspects import Investigator
 from ctxrepair.impact.verdicts import Verdict, is_bulk, judge, load_check_model, worth_saying
 from ctxrepair.impact.wording import note_unstaged, word_warning
@@ -15,10 +16,9 @@ from ctxrepair.index.index import Index, MethodInfo
 from ctxrepair.index.project import Project
 from ctxrepair.repo.settings import SENSITIVITIES
 from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.repo.state import operation_under_way, unpushed_commits
-from ctxrepair.syntax.roles import says_generated
+from ctxrepair.repo.state import unpushed_commits
 
-MOST_FILES = 100  # more are not even compared
+__all__ = ["Check", "investigate", "own_edits", "run_check"]
 
 
 @dataclass(frozen=True)
@@ -30,16 +30,26 @@ class Check:
     history: bool = True
     sensitivity: str | None = None
     list_targets: bool = True  # listing them when there is no warning costs a second index
+    until: str = "HEAD"  # where the commits since `since` end
+    unasked: bool = False  # run by a hook, which does not remark on every merge
 
 
 def run_check(project: Project, check: Check) -> Report:
     sensitivity = check.sensitivity or project.settings.sensitivity
     if sensitivity not in SENSITIVITIES:
         raise CtxError(f"the sensitivity must be one of {', '.join(SENSITIVITIES)}")
-    old, new, replayed = _sides(project, check)
-    edits = None if replayed else own_edits(project, old, new)
+    sides = find_sides(project, check.since, check.commit, check.until)
+    old, new = sides.old, sides.new
+    if replay := sides.replay:
+        if replay.with_own_edits:
+            notice(f"a {replay.operation} is not checked, nor are the edits that you made along with it")
+        elif not check.unasked:
+            notice(f"a {replay.operation} is not checked")
+        return Report()
+    edits = own_edits(project, old, new)
     if edits is None or is_bulk(edits):
-        notice(f"a {replayed or 'bulk change'} is not checked")
+        if not check.unasked or edits is None or any(edit.old for edit in edits):
+            notice("a bulk change is not checked")
         return Report()
 
     if not any(edit.old for edit in edits):  # new methods leave nothing behind
@@ -50,6 +60,8 @@ def run_check(project: Project, check: Check) -> Report:
     threshold, staged = model.thresholds[sensitivity], check.since is None and check.commit is None
     doubts = [verdict for verdict in judge(investigator, model, edits) if verdict.score >= threshold]
     doubts = _undismissed(investigator.index, new, doubts)
+    if sides.amended_merge:
+        doubts = _caused_by_amend(investigator, sides.amended_merge, new, edits, doubts)
     warnings = worth_saying(_not_done_earlier(investigator, doubts) if staged else doubts, threshold)
     if not warnings and not check.list_targets:
         return Report()
@@ -66,48 +78,10 @@ def run_check(project: Project, check: Check) -> Report:
     )
 
 
-def own_edits(project: Project, old: Snapshot, new: Snapshot) -> list[Edit] | None:
-    """The edits to code that results may come from; None if there are too many files to look at."""
-    in_both = set(old.blobs.values()) & set(new.blobs.values())
-
-    def only_moved(path: str) -> bool:
-        return (path in old.blobs) != (path in new.blobs) and (
-            old.blobs.get(path) or new.blobs[path]
-        ) in in_both
-
-    paths = {path for path in old.changed_paths(new) if project.shows(path) and not only_moved(path)}
-    if len(paths) > MOST_FILES:
-        return None
-    included = project.settings.include
-    return [
-        edit
-        for edit in edits_between(old, new, paths.__contains__)
-        if (version := edit.new or edit.old)
-        and ("tests" in included or not version.method.is_test)
-        and ("generated" in included or not says_generated(version.outline.parsed.code))
-    ]
-
-
 def investigate(project: Project, old: Snapshot, history: bool = True) -> Investigator:
     ranker = open_ranker(project, project.index(old), Approach("learned", "lexical", history))
     assert isinstance(ranker, LearnedRanker)
     return Investigator(ranker)
-
-
-def _sides(project: Project, check: Check) -> tuple[Snapshot, Snapshot, str | None]:
-    """Before and after, and the kind of operation if the change only replays others."""
-    repo = project.repo
-    if check.since is not None and check.commit is not None:
-        raise CtxError("--since cannot go with --commit; give only one of them")
-    if check.since is not None:
-        head = repo.commit("HEAD")
-        return project.at_commit(repo.merge_base(check.since, head)), project.at_commit(head), None
-    if check.commit is not None:
-        commit = repo.commit(check.commit)
-        merge = "merge" if repo.find_commit(f"{commit}^2") else None
-        return project.at_commit(repo.parent(commit)), project.at_commit(commit), merge
-    staged = project.staged()
-    return project.at_commit(staged.commit), staged, operation_under_way(repo)
 
 
 def _targets(index: Index, edits: list[Edit]) -> dict[Edit, MethodInfo]:
@@ -121,10 +95,26 @@ def _undismissed(index: Index, new: Snapshot, doubts: list[Verdict]) -> list[Ver
     ]
 
 
+def _caused_by_amend(
+    investigator: Investigator, merge: Snapshot, new: Snapshot, edits: list[Edit], doubts: list[Verdict]
+) -> list[Verdict]:
+    """Against its first parent a merge holds all that was merged, which has been judged before."""
+    amended = {_name_of(edit) for edit in edits_between(merge, new)}
+    targets = {investigator.number_of(edit) for edit in edits if edit.old and _name_of(edit) in amended}
+    return [each for each in doubts if each.target in targets]
+
+
+def _name_of(edit: Edit) -> tuple[str, str]:
+    version = edit.new or edit.old
+    assert version
+    return edit.path, version.method.local_name
+
+
 def _not_done_earlier(investigator: Investigator, doubts: list[Verdict]) -> list[Verdict]:
     """What the branch's unpushed commits changed is part of this change, unless it is plainly broken."""
-    if not doubts:
-        return []
-    commits = unpushed_commits(investigator.index.snapshot.repo)
+    before = investigator.index.snapshot
+    if not doubts or not before.commit:
+        return doubts
+    commits = unpushed_commits(before.repo, before.commit)
     done = investigator.ranker.gatherer.past.modified_in(commits, [each.method for each in doubts])
     return [each for each in doubts if each.breach or each.method not in done]

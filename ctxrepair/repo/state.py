@@ -1,34 +1,117 @@
 """What is going on in a repository besides the files."""
 
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
 from ctxrepair.repo.git import Repository
 
 MOST_UNPUSHED = 50
 
-_MARKERS = {
-    "MERGE_HEAD": "merge",
-    "SQUASH_MSG": "merge",
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-}
+_PATCH_OPTIONS = ("-p", "-U0", "--find-renames")
+
+ChangedLine = tuple[str, bytes]  # a path, and a line with its + or -
 
 
-def operation_under_way(repo: Repository) -> str | None:
-    """An operation that replays changes which were judged when they were first made."""
-    found = next((name for marker, name in _MARKERS.items() if (repo.git_dir / marker).exists()), None)
-    if not found and (repo.common_dir / "reftable").is_dir():  # there these two are not files
-        return next(
-            (_MARKERS[ref] for ref in ("CHERRY_PICK_HEAD", "REVERT_HEAD") if repo.find_commit(ref)), None
-        )
-    return found
+@dataclass(frozen=True)
+class Replay:
+    """A commit that repeats changes which were judged when they were first made."""
+
+    operation: str
+    with_own_edits: bool = False  # it also changes source code in ways that the operation did not
 
 
-def unpushed_commits(repo: Repository) -> list[str]:
+def staged_replay(repo: Repository, is_source: Callable[[str], bool]) -> Replay | None:
+    """An abandoned operation leaves its marker behind, so one counts only while its changes are staged."""
+    operations = list(_marked_operations(repo))
+    if not operations:
+        return None
+    staged = _changed_lines(repo.git("diff-index", "--cached", *_PATCH_OPTIONS, "HEAD", "--", check=False))
+    for operation, patch in operations:
+        if operation == "rebase" and not staged:  # it is rewording a commit
+            return Replay(operation)
+        brought = _changed_lines(patch)
+        # Either side may be the larger: some changes had landed before, or conflicts were resolved by hand.
+        if 2 * len(staged & brought) > min(len(staged), len(brought)):
+            return Replay(operation, any(is_source(path) for path, _ in staged - brought))
+    return None
+
+
+def unpushed_commits(repo: Repository, tip: str) -> list[str]:
     """Those on no remote branch. With no remote, those that the branch has and the trunk lacks."""
     refs = repo.git("for-each-ref", "--count=1", "--format=%(refname)", "refs/remotes").split()
     trunks = [ref for ref in ("refs/heads/main", "refs/heads/master") if not refs and repo.find_commit(ref)]
     if not refs and not trunks:
         return []
     options = ["--no-merges", f"--max-count={MOST_UNPUSHED}"]
-    return repo.git("rev-list", *options, "HEAD", "--not", "--remotes", *trunks, "--").decode().split()
+    return repo.git("rev-list", *options, tip, "--not", "--remotes", *trunks, "--").decode().split()
+
+
+def trunk_behind_head(repo: Repository) -> str | None:
+    """The main branch, if HEAD has commits that it lacks."""
+    for name in ("origin/HEAD", "origin/main", "origin/master", "main", "master"):
+        if trunk := repo.find_commit(name):
+            return name if _fork_point(repo, trunk) not in (None, repo.head()) else None
+    return None
+
+
+def _marked_operations(repo: Repository) -> Iterator[tuple[str, bytes]]:
+    """Each operation that has left a marker, with the patch that it set out to apply."""
+    for tip in (_marked_commit(repo, "MERGE_HEAD"), _squashed_tip(repo)):
+        if tip:
+            yield "merge", _patch(repo, _fork_point(repo, tip), tip)
+    if picked := _marked_commit(repo, "CHERRY_PICK_HEAD"):
+        yield "cherry-pick", _patch(repo, repo.parent(picked), picked)
+    if reverted := _marked_commit(repo, "REVERT_HEAD"):
+        yield "revert", _patch(repo, reverted, repo.parent(reverted))
+    if (mailed := repo.git_dir / "rebase-apply" / "patch").is_file():
+        yield "patch", mailed.read_bytes()
+    if (repo.git_dir / "rebase-merge").is_dir() and not repo.git("symbolic-ref", "-q", "HEAD", check=False):
+        picked = _marked_commit(repo, "REBASE_HEAD")
+        yield "rebase", _patch(repo, repo.parent(picked), picked) if picked else b""
+
+
+def _marked_commit(repo: Repository, marker: str) -> str | None:
+    # Looking for the file spares most commits a Git process. With reftable, a marker need not be a file.
+    if (repo.git_dir / marker).exists() or (repo.common_dir / "reftable").is_dir():
+        return repo.find_commit(marker)
+    return None
+
+
+def _squashed_tip(repo: Repository) -> str | None:
+    """A squash leaves only a draft message, which lists the commits, newest first."""
+    message = repo.git_dir / "SQUASH_MSG"
+    listed = message.is_file() and re.search(rb"^commit ([0-9a-f]+)", message.read_bytes(), re.MULTILINE)
+    return repo.find_commit(listed[1].decode()) if listed else None
+
+
+def _fork_point(repo: Repository, tip: str) -> str | None:
+    return repo.git("merge-base", "HEAD", tip, check=False).decode().strip() or None
+
+
+def _patch(repo: Repository, old: str | None, new: str | None) -> bytes:
+    """None stands for the empty project."""
+    empty = repo.git("hash-object", "-t", "tree", "--stdin").decode().strip()
+    return repo.git("diff-tree", *_PATCH_OPTIONS, old or empty, new or empty, "--", check=False)
+
+
+def _changed_lines(patch: bytes) -> set[ChangedLine]:
+    """What a patch writes, and where it writes nothing, what it deletes.
+
+    The lines that it replaces are left out, since any other edit of the same place would share them.
+    """
+    changed = set()
+    for section in re.split(rb"^diff --git ", patch, flags=re.MULTILINE):
+        header, _, hunks = section.partition(b"\n@@")
+        names = re.findall(rb'^(?:--- "?a|\+\+\+ "?b)/(.*?)"?\t?$', header, re.MULTILINE)
+        if not names:  # a binary file, or one that only moved
+            continue
+        path = os.fsdecode(names[-1])
+        for is_change, run in groupby(hunks.split(b"\n"), lambda line: line.startswith((b"+", b"-", b"\\"))):
+            if is_change:
+                lines = list(run)
+                added = [line for line in lines if line.startswith(b"+")]
+                changed |= {(path, line.rstrip()) for line in added or lines if line[1:].strip()}
+    return changed
