@@ -206,5 +206,31 @@ def test_a_branch_is_judged_for_a_pull_request(bank):
     )
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "src/50%25%2Ca%3A%20%5Bb%5D.java"},
-        "region": {"startLine": 18, "endLine": 24},
+        "region": {"startLine": 13, "endLine": 13},
     }
+    assert result["relatedLocations"][0]["physicalLocation"]["region"] == {"startLine": 18, "endLine": 24}
+    assert "git ctx dismiss" in sarif["runs"][0]["tool"]["driver"]["rules"][0]["help"]["text"]
+
+
+def test_the_sarif_alert_of_a_removed_method_sits_at_the_gap_and_braces_are_doubled(repo):
+    caller = "from a import f\n\ndef g():\n    return f(1)\n"
+    repo.commit({"a.py": "X = 1\nY = 2\ndef f(x):\n    return x\nZ = 3\n", "{0}.py": caller})
+    repo.commit({"a.py": "X = 1\nY = 2\nZ = 3\n"})
+    sarif = json.loads(repo.ctx("check", "--commit", "HEAD", "--format", "sarif").stdout)
+    (result,) = sarif["runs"][0]["results"]
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "a.py"},
+        "region": {"startLine": 2, "endLine": 2},
+    }
+    assert result["message"]["text"].endswith("See [{{0}}.py:3](1).")
+
+
+def test_comments_in_over_100_files_do_not_hide_an_edit(bank):
+    files = {f"lib/m{n}.py": f"def f{n}():\n    return 1\n" for n in range(110)}
+    bank.commit(files)
+    bank.write({name: f"# Licence\n{text}" for name, text in files.items()})
+    edit_one_twin(bank)
+    assert names(check(bank)) == ["totalCredits"]
+    bank.write({name: text.replace("return 1", "return 2") for name, text in files.items()})
+    bank.git("add", "-A")
+    assert "bulk change is not checked" in bank.ctx("check").stderr

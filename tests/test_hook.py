@@ -1,10 +1,13 @@
 import shutil
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from samples import CALLS, edit_one_twin, names
+
+from ctxrepair.files import locked
 
 WARNING = "Ledger#totalCredits"
 
@@ -184,6 +187,84 @@ def test_slow_work_does_not_hold_up_the_commit_and_goes_on_behind_it(hooked, cau
             break
         time.sleep(0.3)
     assert hooked.json("index", "--status")["methods"] >= 9
+
+
+def test_a_second_background_indexer_gives_way(hooked):
+    folder = Path(hooked.json("index", "--status")["cache"])
+    hooked.ctx("index", "--clear")
+    folder.mkdir(exist_ok=True)
+    with locked(folder):
+        hooked.ctx("index", "--rev", "HEAD", "--background")
+        assert hooked.json("index", "--status")["methods"] == 0
+    hooked.ctx("index", "--rev", "HEAD", "--background")
+    assert hooked.json("index", "--status")["methods"] >= 9
+
+
+@pytest.mark.parametrize("more_files", [0, 101])
+def test_an_unwritable_cache_is_named(hooked, tmp_path, more_files):
+    hooked.commit({f"lib/m{n}.py": "X = 1\n" for n in range(more_files)})
+    (tmp_path / "file").touch()
+    done = commit_an_omission(hooked, env={"CTXREPAIR_CACHE": str(tmp_path / "file/cache")})
+    assert (done.returncode, "cannot write the cache" in done.stderr) == (0, True)
+    assert (WARNING in done.stderr, "background" in done.stderr) == (not more_files, False)
+
+
+def test_a_bulk_commit_is_not_passed_over_in_silence(hooked):
+    hooked.commit({"many.py": "".join(f"def f{n}(): return 1\n" for n in range(30))})
+    hooked.write({"many.py": "".join(f"def f{n}(): return 2\n" for n in range(30))})
+    assert commit_an_omission(hooked).stderr == "git ctx: a bulk change is not checked\n"
+
+
+def test_installers_and_uninstallers_that_run_at_once_lose_nothing(bank):
+    write_script(bank, ".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n")
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda action: bank.ctx("hook", action), ["install", "install", "uninstall"] * 2))
+    bank.ctx("hook", "uninstall")
+    assert (bank.path / ".git/hooks/pre-commit").read_text() == "#!/bin/sh\nexit 1\n"
+    assert not (bank.path / ".git/hooks.before-ctx").exists()
+
+
+@pytest.mark.parametrize(
+    ("link", "target", "hooks_path", "code"),
+    [
+        ("team", "", "team", 0),
+        ("team", "", "team/nested", 0),
+        ("team/pre-commit", "pre-commit", "team", 0),
+        ("team.before-ctx", "", "team", 2),
+        (".git/hooks.before-ctx", "", ".git/hooks", 2),
+        (".git/linked", "", ".git/linked", 0),
+    ],
+)
+def test_nothing_is_written_through_a_link(bank, new_repo, link, target, hooks_path, code):
+    other = new_repo("other")
+    other.ctx("hook", "install")
+    elsewhere = other.path / ".git/hooks"
+    if link == ".git/linked":  # the user's own link, behind which `uninstall` may remove our script
+        write_script(other, ".git/hooks/pre-commit", "#!/bin/sh\n")
+
+    def contents():
+        files = elsewhere.parent.glob("hooks*/**/*")
+        return {path: (path.stat().st_ino, path.is_file() and path.read_bytes()) for path in files}
+
+    before = contents()
+    (bank.path / link).parent.mkdir(exist_ok=True)
+    (bank.path / link).symlink_to(elsewhere / target)
+    bank.commit()
+    bank.git("config", "core.hooksPath", hooks_path)
+    bank.ctx("hook", "install", code=code)
+    bank.ctx("hook", "uninstall")
+    assert contents() == before
+    assert (bank.git("status", "--short"), (bank.path / link).is_symlink()) == ("", True)
+
+
+def test_a_global_hooks_folder_among_linked_dotfiles_is_used(unhooked, tmp_path):
+    (tmp_path / "dotfiles/hooks").mkdir(parents=True)
+    (tmp_path / "home/.git-hooks").symlink_to(tmp_path / "dotfiles/hooks")
+    unhooked.git("config", "--global", "core.hooksPath", "~/.git-hooks")
+    unhooked.ctx("hook", "install")
+    assert WARNING in commit_an_omission(unhooked).stderr
+    unhooked.ctx("hook", "uninstall")
+    assert list((tmp_path / "dotfiles").rglob("*")) == [tmp_path / "dotfiles/hooks"]
 
 
 def test_the_hook_loads_no_neural_or_training_library(hooked):

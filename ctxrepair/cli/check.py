@@ -1,11 +1,12 @@
-from functools import partial
-
 import click
 
-from ctxrepair.api import Workspace
 from ctxrepair.cli import annotations, render
 from ctxrepair.cli.check_hook import run_as_hook
 from ctxrepair.cli.common import format_option, no_history_option, print_json
+from ctxrepair.impact.check import Check, run_check
+from ctxrepair.impact.places import changed_places
+from ctxrepair.impact.sides import find_sides
+from ctxrepair.index.project import open_project
 from ctxrepair.repo.settings import SENSITIVITIES
 
 
@@ -32,22 +33,16 @@ def command(
 
     It names at most three, and prints nothing when it has no doubt worth your time.
     """
-    workspace = Workspace()
-    check = partial(
-        workspace.check,
-        since=since,
-        commit=commit,
-        history=not no_history,
-        sensitivity=sensitivity,
-        list_targets=output_format == "json",
-    )
+    check = Check(since, commit, not no_history, sensitivity, list_targets=output_format == "json")
     if hook:
-        return run_as_hook(workspace, check, strict)
-    report = check()
+        return run_as_hook(check, strict)
+    project = open_project()
+    report = run_check(project, check)
     if output_format == "sarif":
-        print_json(annotations.sarif(report))
+        places = changed_places(project, find_sides(project, since, commit), report) if report.results else []
+        print_json(annotations.sarif(report, places))
     elif output_format == "github":
         click.echo("".join(f"{line}\n" for line in annotations.github(report)), nl=False)
     else:
-        render.warnings(report, workspace.project.repo, output_format)
+        render.warnings(report, project.repo, output_format)
     return int(strict and bool(report.results))
