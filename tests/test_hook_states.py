@@ -54,6 +54,15 @@ def test_a_conflict_that_was_walked_away_from_silences_nothing(hooked, operation
     assert WARNING in said(hooked, "commit", "-qam", "Mine")
 
 
+def test_a_squash_whose_conflict_was_resolved_by_hand_is_quiet(hooked):
+    hooked.write({"notes.txt": "theirs\nand more\n"})
+    commit_on_a_topic(hooked, "/ 100", "/ 10")
+    hooked.commit({"notes.txt": "ours\n"})
+    assert hooked.run("git", "merge", "--squash", "topic").returncode == 1
+    hooked.write({"notes.txt": "neither\nof them\n"})
+    assert said(hooked, "commit", "-qam", "Squash") == ""
+
+
 def test_edits_made_along_with_a_squash_are_said_to_go_unchecked(hooked):
     commit_on_a_topic(hooked, "name.trim()", "name.strip()")
     hooked.git("merge", "--squash", "topic")

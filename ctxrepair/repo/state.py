@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -33,8 +34,7 @@ def staged_replay(repo: Repository, is_source: Callable[[str], bool]) -> Replay 
         if operation == "rebase" and not staged:  # it is rewording a commit
             return Replay(operation)
         brought = _changed_lines(patch)
-        # Either side may be the larger: some changes had landed before, or conflicts were resolved by hand.
-        if 2 * len(staged & brought) > min(len(staged), len(brought)):
+        if _agree_in_a_file(staged, brought):
             return Replay(operation, any(is_source(path) for path, _ in staged - brought))
     return None
 
@@ -95,6 +95,14 @@ def _patch(repo: Repository, old: str | None, new: str | None) -> bytes:
     """None stands for the empty project."""
     empty = repo.git("hash-object", "-t", "tree", "--stdin").decode().strip()
     return repo.git("diff-tree", *_PATCH_OPTIONS, old or empty, new or empty, "--", check=False)
+
+
+def _agree_in_a_file(staged: set[ChangedLine], brought: set[ChangedLine]) -> bool:
+    """Either may hold more: some changes had landed before, or conflicts were resolved by hand."""
+    in_staged = Counter(path for path, _ in staged)
+    in_brought = Counter(path for path, _ in brought)
+    in_both = Counter(path for path, _ in staged & brought)
+    return any(2 * count >= min(in_staged[path], in_brought[path]) for path, count in in_both.items())
 
 
 def _changed_lines(patch: bytes) -> set[ChangedLine]:
