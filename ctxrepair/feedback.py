@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -18,6 +18,7 @@ SECONDS_BETWEEN_LOG_LINES = 30
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 _collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+_checkpoint: ContextVar[Callable[[], None] | None] = ContextVar("checkpoint", default=None)
 _said: set[str] = set()
 
 
@@ -60,11 +61,29 @@ def quiet() -> Iterator[list[str]]:
         _collected.reset(token)
 
 
+@contextmanager
+def cancellable(checkpoint: Callable[[], None]) -> Iterator[None]:
+    """Call `checkpoint` between the steps of any slow work. It ends the work by raising."""
+    token = _checkpoint.set(checkpoint)
+    try:
+        yield
+    finally:
+        _checkpoint.reset(token)
+
+
 def progress(items: Iterable[T], label: str, total: int) -> Iterator[T]:
     """Yield the items. Slow work gets a bar in a terminal, and a line now and then in a log."""
+    if checkpoint := _checkpoint.get():
+        items = _with_checkpoints(items, checkpoint)
     if _collected.get() is not None:
         return iter(items)
     return (_with_bar if sys.stderr.isatty() else _with_log_lines)(iter(items), label, total)
+
+
+def _with_checkpoints(items: Iterable[T], checkpoint: Callable[[], None]) -> Iterator[T]:
+    for item in items:
+        checkpoint()
+        yield item
 
 
 def _with_log_lines(items: Iterator[T], label: str, total: int) -> Iterator[T]:

@@ -88,3 +88,22 @@ def symbols(report, part="results"):
 
 def reasons_for(report, name):
     return next(each["reasons"] for each in report["results"] if each["name"] == name)
+
+
+# `repo.edit(path, " // 100", "")` changes the first and leaves the second behind.
+TWINS = """
+    def debits(entries):
+        total = 0
+        for entry in entries:
+            if entry.cents < 0:
+                total += abs(entry.cents) // 100
+        return total
+
+
+    def credits(entries):
+        total = 0
+        for entry in entries:
+            if entry.cents > 0:
+                total += abs(entry.cents) // 100
+        return total
+"""

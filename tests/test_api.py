@@ -1,8 +1,10 @@
 """The Python API, and the MCP server on top of it through the SDK's own client."""
 
 import asyncio
+import json
 import os
 
+import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 from samples import edit_one_twin
@@ -82,3 +84,44 @@ def test_the_server_answers_from_the_current_files_and_writes_nothing(bank):
 
     asyncio.run(talk())
     assert bank.git("status", "--porcelain", "--ignored").split("\n") == ["A  loop.py", "M  src/Ledger.java"]
+
+
+def test_the_printed_entry_starts_the_server_on_a_bare_path_and_unknown_arguments_are_refused(bank):
+    entry = json.loads(bank.ctx("mcp", "--config").stdout)["mcpServers"]["git-ctx"]
+
+    async def talk():
+        async with Client(
+            StdioServerParameters(**entry, cwd="/", env={**os.environ, "PATH": os.defpath})
+        ) as client:
+            return [await client.call_tool("impact", {name: ["title"]}) for name in ("targets", "target")]
+
+    answered, refused = asyncio.run(talk())
+    assert answered.structured_content["results"]
+    assert (refused.is_error, "no argument target; it takes targets" in refused.content[0].text) == (
+        True,
+        True,
+    )
+
+
+def test_a_cancelled_call_stops_searching(bank, monkeypatch):
+    from ctxrepair.cli.mcp_server import build_server
+    from ctxrepair.fix.ensemble import Ensemble
+
+    searched, original = [], Ensemble.candidates
+    scope = None
+
+    def cancel_at_the_first_line(*args):
+        searched.append(args)
+        anyio.from_thread.run_sync(scope.cancel)
+        return original(*args)
+
+    async def talk():
+        nonlocal scope
+        server = build_server(Workspace(bank.path))
+        with anyio.CancelScope() as scope:
+            await server.call_tool("fix", {"place": "totalDebits", "models": ["edits"]})
+        return await server.call_tool("impact", {"targets": ["title"]})
+
+    monkeypatch.setattr(Ensemble, "candidates", cancel_at_the_first_line)
+    assert anyio.run(talk).structured_content["results"]
+    assert len(searched) == 1

@@ -5,6 +5,7 @@ import random
 import resource
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from samples import BANK
@@ -151,3 +152,18 @@ def test_the_index_command_builds_describes_and_clears(bank):
     assert (built["files"], built["methods"], built["calls"]) == (3, 9, 7)
     assert bank.json("index", "--clear")["bytes"] == 0
     assert bank.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_trimming_and_clearing_delete_only_what_the_cache_made(bank, tmp_path):
+    own = Path(bank.json("index")["cache"])
+    (tmp_path / "elsewhere").mkdir()
+    (own.parent / ("a" * 24)).symlink_to(tmp_path / "elsewhere")
+    (own.parent / "thesis").mkdir()
+    foreign = [own / "notes.txt", own.parent / "thesis/1.0.0.sqlite", tmp_path / "elsewhere/1.0.0.sqlite"]
+    for path in foreign:
+        path.write_bytes(bytes(100_000))
+    bank.git("config", "ctx.cacheLimit", "1k")
+    bank.write({"new.py": "def later(): pass\n"})
+    bank.ctx("index")
+    assert bank.json("index", "--clear")["bytes"] == 0
+    assert [path.exists() for path in foreign] == [True, True, True]

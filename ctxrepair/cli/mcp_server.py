@@ -4,15 +4,16 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+from anyio.from_thread import check_cancelled
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from ctxrepair import __version__
 from ctxrepair.api import CtxError, Report, Workspace, quiet
-from ctxrepair.feedback import printable
+from ctxrepair.feedback import cancellable, printable
 from ctxrepair.fix.report import Suggestion
 
 
@@ -48,14 +49,28 @@ class Fixes:
     notices: list[str]
 
 
+class StrictServer(MCPServer):
+    """The SDK drops an argument that it does not know, and the answer is then to another question."""
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        for tool in await self.list_tools():
+            known = list(tool.input_schema["properties"])
+            unknown = sorted(arguments.keys() - known)
+            if tool.name == name and unknown:
+                given = printable(", ".join(unknown))
+                raise ToolError(f"`{name}` has no argument {given}; it takes {', '.join(known)}")
+        return await super().call_tool(name, arguments, *args, **kwargs)
+
+
 def build_server(workspace: Workspace) -> MCPServer:
-    server = MCPServer("git-ctx", version=__version__, log_level="WARNING")
+    server = StrictServer("git-ctx", version=__version__, log_level="WARNING")
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True))
     turn = threading.Lock()  # the SDK runs each call in a thread
 
     @contextmanager
     def answering() -> Iterator[list[str]]:
-        with turn, quiet() as notices:
+        with turn, quiet() as notices, cancellable(check_cancelled):
+            check_cancelled()  # while it waited for its turn
             try:
                 yield notices
             except CtxError as error:
@@ -89,9 +104,10 @@ def build_server(workspace: Workspace) -> MCPServer:
 
     @tool
     def check(since: str | None = None, commit: str | None = None) -> Methods:
-        """Name up to three methods that a change has probably left out. No results means no doubts.
+        """Name up to three methods that a change has probably left out. It misses most omissions.
 
         It judges the staged change, or the commits since the merge base with `since`, or one past `commit`.
+        Edits that are not staged are not judged.
         """
         with answering() as notices:
             return _methods(workspace.check(since=since, commit=commit, list_targets=False), notices)

@@ -1,12 +1,11 @@
 """`git ctx train fix`"""
 
-import shlex
 from pathlib import Path
 
 import click
 
 from ctxrepair.cli.common import format_option, print_json, styled
-from ctxrepair.feedback import plural
+from ctxrepair.feedback import plural, shell_word
 from ctxrepair.models.schema import read_windows
 from ctxrepair.models.spec import PAPER_WINDOWS, Window
 from ctxrepair.repo.settings import read_settings
@@ -77,5 +76,5 @@ def command(
     click.echo(f"Trained on {plural(record['examples'], 'example')}, with {record['held_out']} held out.")
     for voter, share in record["top5"].items():
         click.echo(f"  {voter:<10} {share:6.1%} fixed in the top 5")
-    members = shlex.quote(f"edits,{output.absolute()}")
+    members = shell_word(f"edits,{output.absolute()}")
     click.echo(styled(f"Use it with: git ctx fix --models {members} PATH:LINE"))

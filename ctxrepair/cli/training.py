@@ -1,13 +1,12 @@
 """What the `train` commands share."""
 
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from ctxrepair.cli.common import Command
-from ctxrepair.feedback import printable
+from ctxrepair.feedback import shell_word
 
 
 def training_options(output: str, commits: int) -> Callable[[Command], Command]:
@@ -39,4 +38,4 @@ def training_options(output: str, commits: int) -> Callable[[Command], Command]:
 
 def announce(examples: str, setting: str, output: Path) -> None:
     click.echo(f"Trained on {examples}. To use the model:")
-    click.echo(printable(f"  git config ctx.{setting} {shlex.quote(str(output.absolute()))}"))
+    click.echo(f"  git config ctx.{setting} {shell_word(str(output.absolute()))}")

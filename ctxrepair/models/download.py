@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ctxrepair.errors import ModelUnavailable
-from ctxrepair.feedback import notice
+from ctxrepair.feedback import notice, shell_word
 from ctxrepair.index.cache import digest
 from ctxrepair.models import memory
 from ctxrepair.models.spec import Checkpoint, ModelSpec
@@ -75,7 +75,7 @@ def pull(spec: ModelSpec, checkpoint: Checkpoint, again: bool) -> Path:
 
 
 def _fresh_copy(spec: ModelSpec, checkpoint: Checkpoint, again: bool) -> Path:
-    cure = f"run `git ctx models pull {spec.name}` to try again"
+    cure = f"run `git ctx models pull {shell_word(spec.name)}` to try again"
     try:
         _download(spec, checkpoint, again)
     except Exception as error:  # the hub's client lets its HTTP library's errors through, and has had several

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ctxrepair.errors import ModelUnavailable
+from ctxrepair.feedback import shell_word
 from ctxrepair.models.device import USE_THE_CPU, choose_device, is_out_of_memory, precision
 from ctxrepair.models.download import fetch, fingerprint, remember_problem
 from ctxrepair.models.llama import Llama, is_plain_llama
@@ -49,7 +50,7 @@ def load_afresh(spec: ModelSpec, checkpoint: Checkpoint, folder: Path, device: s
         if is_out_of_memory(error):
             raise ModelUnavailable(f"it does not fit in the memory of {device}; {USE_THE_CPU}") from None
         cause = (str(error).strip() or type(error).__name__).splitlines()[0].split(". ")[0][:120]
-        cure = f"run `git ctx models pull --force {spec.name}`"
+        cure = f"run `git ctx models pull --force {shell_word(spec.name)}`"
         cure = "replace its files" if checkpoint.folder or spec.state_dict else cure
         problem = f"{checkpoint} is damaged or is no '{spec.format}' model ({cause}); {cure}"
         raise remember_problem(spec, checkpoint, problem) from error
