@@ -5,7 +5,7 @@ export PATH := $(BIN):$(PATH)
 # Users get a range of versions; development and CI get the one that was tested.
 TORCH := torch==2.13.0
 
-.PHONY: demo test docs
+.PHONY: demo test test-lowest docs
 
 demo: .venv/core-installed
 	$(BIN)/python scripts/demo.py .demo
@@ -15,6 +15,14 @@ test: .venv/all-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+# The same tests with each direct dependency at the floor that pyproject.toml declares.
+test-lowest:
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/pip install -q $(TORCH) packaging
+	.venv-lowest/bin/python scripts/lowest_versions.py > .venv-lowest/constraints.txt
+	.venv-lowest/bin/pip install -q -c .venv-lowest/constraints.txt -e '.[neural,train,mcp,dev]'
+	.venv-lowest/bin/pytest -q -n auto --dist worksteal
 
 docs: .venv/core-installed
 	$(BIN)/python scripts/reference.py
