@@ -1,17 +1,26 @@
 """The entry point: finds the command, runs it, and turns a failure into one message."""
 
-import gc
-import io
-import os
-import sys
-from importlib import import_module
-from typing import Any, NoReturn
+# Importing is most of a quick command's time, so Ctrl-C often comes before `run` can watch for it.
+try:
+    from ctxrepair import interrupts
 
-import click
+    with interrupts.postponed():
+        import atexit
+        import gc
+        import io
+        import os
+        import signal
+        import sys
+        from importlib import import_module
+        from typing import Any, NoReturn
 
-from ctxrepair import __version__
-from ctxrepair.errors import CtxError
-from ctxrepair.feedback import printable
+        import click
+
+        from ctxrepair import __version__
+        from ctxrepair.errors import CtxError
+        from ctxrepair.feedback import printable
+except KeyboardInterrupt:
+    raise SystemExit(130) from None
 
 EXIT_BAD_INPUT, EXIT_BUG, EXIT_INTERRUPTED, EXIT_CLOSED_PIPE = 2, 3, 130, 141
 
@@ -121,17 +130,33 @@ def main(arguments: list[str]) -> int:
 
 
 def _fail(lines: list[str], code: int) -> int:
+    if interrupts.pressed():  # which is the real cause: it ends Git too, and breaks off imports
+        return EXIT_INTERRUPTED
     print("git ctx:", "\n".join(map(printable, lines)), file=sys.stderr)
     return code
 
 
 def run() -> NoReturn:
+    try:
+        try:
+            interrupts.watch()
+            _prepare_process()
+            code = main(sys.argv[1:])
+        finally:
+            signal.signal(signal.SIGINT, lambda *_: os._exit(EXIT_INTERRUPTED))  # the clean-ups have run
+    except BaseException:
+        if not interrupts.pressed():
+            raise
+    gc.freeze()  # or else Python collects every module's objects on its way out
+    sys.exit(EXIT_INTERRUPTED if interrupts.pressed() else code)
+
+
+def _prepare_process() -> None:
+    # In its last moments Python runs no handlers, and the signal would kill a command that has succeeded.
+    atexit.register(signal.signal, signal.SIGINT, signal.SIG_IGN)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # Starting OpenBLAS's idle threads costs more than a warm query's arithmetic.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)  # parsing makes many small objects and few cycles
-    code = main(sys.argv[1:])
-    gc.freeze()  # or else Python collects every module's objects on its way out
-    sys.exit(code)
