@@ -7,7 +7,7 @@ import pytest
 from samples import LEDGER, names
 
 from ctxrepair.repo.blobs import MAX_FILE_BYTES
-from ctxrepair.syntax import parse
+from ctxrepair.syntax import limits, parse
 from ctxrepair.syntax.languages import language_named
 from ctxrepair.syntax.source import Unreadable
 
@@ -98,6 +98,6 @@ def test_files_past_the_limits_are_skipped_by_name(bank):
 
 
 def test_a_parse_that_runs_out_of_time_is_given_up(monkeypatch):
-    monkeypatch.setattr(parse, "MAX_PARSE_SECONDS", -1)
+    monkeypatch.setattr(limits, "MAX_SECONDS", -1)
     with pytest.raises(Unreadable, match="to parse"):
         parse.parse(language_named("python"), "x = 1\n" * 10_000)

@@ -77,7 +77,8 @@ def _phrase(old: Passage, new: Passage, removed: Span, added: Span) -> str:
 def _line_change(old: Passage, new: Passage) -> str | None:
     """Words for a change that leaves each line's own code as it was."""
     if without_breaks(old.tokens) == without_breaks(new.tokens):
-        return "changes only the indentation"
+        same_lines = len(old.tokens) == len(new.tokens) and old.tokens != new.tokens
+        return "changes only the indentation" if same_lines else "changes only spaces or line ends"
     before, after = ([line[1:] for line in lines_of(each.tokens)] for each in (old, new))
     gone, come = (
         [line for line in before if line not in after],

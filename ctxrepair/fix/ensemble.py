@@ -37,6 +37,7 @@ class Candidate:
     judges: tuple[str, ...] = ()
 
 
+Meaning = tuple[Tokens, int]  # equal for replacements that differ only in comments and spacing
 Verdicts = dict[Vote, list[float]]  # for each judge and window, a log-probability for each candidate
 
 
@@ -98,15 +99,33 @@ def open_ensemble(chosen: Sequence[str], settings: Settings, built_in: Callable[
     return ensemble
 
 
+@dataclass
+class _Meanings:
+    """Replacements with the same tokens may differ all the same, as by a line's end after `return`."""
+
+    syntax: SyntaxCheck
+    known: dict[Tokens, list[Lines]] = field(default_factory=dict)
+
+    def of(self, lines: Lines) -> Meaning:
+        tokens = essence(self.syntax.bug, lines)
+        alike = self.known.setdefault(tokens, [])
+        for number, other in enumerate(alike):
+            if self.syntax.means_the_same(lines, other):
+                return tokens, number
+        alike.append(lines)
+        return tokens, len(alike) - 1
+
+
 def merge(bug: Bug, rankings: Sequence[Ranking]) -> list[Candidate]:
     """Each distinct replacement that parses and changes the code, with everyone who proposed it."""
     syntax = SyntaxCheck(bug)
-    texts: dict[Tokens, Lines | None] = {essence(bug, bug.text): None}
-    votes: dict[Tokens, dict[Vote, float]] = {}
+    meanings = _Meanings(syntax)
+    texts: dict[Meaning, Lines | None] = {meanings.of(bug.text): None}
+    votes: dict[Meaning, dict[Vote, float]] = {}
     for ranking in sorted(rankings, key=lambda ranking: ranking.member != engine.NAME):
         built_in, rank = ranking.member == engine.NAME, 0
         for proposal in ranking.proposals:
-            key = essence(bug, proposal.replacement)
+            key = meanings.of(proposal.replacement)
             if key not in texts:
                 texts[key] = proposal.replacement if built_in or syntax.passes(proposal.replacement) else None
             if texts[key] is not None:
@@ -141,7 +160,7 @@ def blend(bug: Bug, merged: list[Candidate], verdicts: Verdicts) -> list[Candida
 
 
 def essence(bug: Bug, lines: Lines) -> Tokens:
-    """What tells two replacements apart: their code, and their indentation where it has meaning."""
+    """The tokens of a replacement, and its indentation where it has meaning."""
     tokens = lex(dialect_of(bug.language), lines)
     return tokens if language_named(bug.language).indented else without_breaks(tokens)
 

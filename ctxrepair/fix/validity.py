@@ -10,12 +10,14 @@ from functools import cached_property
 from tree_sitter import Node
 
 from ctxrepair.fix.member import Bug, Lines
+from ctxrepair.syntax.form import Form, directives_in, form_of
 from ctxrepair.syntax.languages import language_named
 from ctxrepair.syntax.parse import Parsed, parse
 from ctxrepair.syntax.source import Unreadable
 
 # The Java grammar takes any expression for a statement, and the compiler does not.
 _JAVA_STATEMENTS = re.compile("assignment|update|invocation|creation|switch")
+LARGEST_COMPILED = 300_000  # characters; Python's compiler takes up to 1,000 bytes for each
 
 
 def error_rows(parsed: Parsed) -> Iterator[tuple[int, int]]:
@@ -56,6 +58,25 @@ class SyntaxCheck:
             return self._python_accepts(lines, last)
         return self.language.name != "java" or not any(_idle_expressions(parsed, bug.line - 1, last))
 
+    def means_the_same(self, first: Lines, second: Lines) -> bool:
+        """Whether two replacements with the same tokens also have the same syntax."""
+        if first == second:
+            return True
+        try:
+            return self._form(first).same_as(self._form(second))
+        except Unreadable:
+            return True
+
+    def _form(self, replacement: Lines) -> Form:
+        bug = self.bug
+        lines = bug.lines[: bug.line - 1] + replacement + bug.lines[bug.end_line :]
+        parsed = parse(self.language, "\n".join(lines) + "\n", self.parsed)
+        start, end = (parsed.line_starts[bug.line - 1 + offset] for offset in (0, len(replacement)))
+        form = form_of(parsed, (start, end))
+        if self.language.preprocessed:
+            form.leaves += directives_in("\n".join(replacement))
+        return form
+
     @cached_property
     def _errors_elsewhere(self) -> Counter[bool]:
         return Counter({False: _errors(self.parsed, self.bug.line - 1, self.bug.end_line)[False]})
@@ -71,11 +92,12 @@ class SyntaxCheck:
             if node.type == "function_definition" and node.start_point[0] < bug.line - 1:
                 rows = node.start_point[0], max(node.end_point[0] + 1, bug.end_line)
             node = node.parent
-        return rows if _python_error(bug.lines[slice(*rows)]) is None else None
+        lines = bug.lines[slice(*rows)]
+        return rows if _can_compile(lines) and _python_error(lines) is None else None
 
     def _python_accepts(self, lines: Lines, last: int) -> bool:
         """Where the file is broken already, or in another Python, only a new error at the bug counts."""
-        error = _python_error(lines)
+        error = _python_error(lines) if _can_compile(lines) else None
         if error is None or not self.bug.line <= error <= last + 1:
             return True
         return not self.parsed.tree.root_node.has_error and error == _python_error(self.bug.lines)
@@ -84,6 +106,10 @@ class SyntaxCheck:
 def _errors(parsed: Parsed, first: int, last: int) -> Counter[bool]:
     """How many errors touch the rows from `first` up to `last`, and how many do not."""
     return Counter(start < max(last, first + 1) and end >= first for start, end in error_rows(parsed))
+
+
+def _can_compile(lines: Lines) -> bool:
+    return sum(map(len, lines)) + len(lines) <= LARGEST_COMPILED
 
 
 def _python_error(lines: Lines) -> int | None:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from ctxrepair.errors import CtxError
 from ctxrepair.index.index import Index
+from ctxrepair.index.project import note_skipped
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.compare import MethodChange, Version, compare
 from ctxrepair.syntax.languages import language_of
@@ -11,6 +13,7 @@ from ctxrepair.syntax.parse import parse
 from ctxrepair.syntax.source import Unreadable, decode
 
 FILES_PER_READ = 50
+LARGEST_KEPT = 400_000  # bytes of a file's two versions; larger trees make room for indexing
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,9 @@ def edits_between(old: Snapshot, new: Snapshot, wanted: Callable[[str], bool] = 
 def locate(index: Index, path: str, version: Version) -> int:
     """A method's number in the index of the snapshot that this version comes from."""
     span, method = index.methods_in(path), version.method
+    if not span:  # comparing a file reads less of it than indexing does, so it may pass where that does not
+        problem = next((entry.problem for entry in index.entries if entry.path == path), "is not indexed")
+        raise CtxError(f"{path} {problem}; leave it out with ctx.exclude")
     lines = index["method.line"][span.start : span.stop]
     here = [span[int(offset)] for offset in (lines == method.line).nonzero()[0]]
     named = [each for each in here if index.label(each).name == method.name]
@@ -56,9 +62,14 @@ def _changes(old: Snapshot, new: Snapshot, paths: list[str]) -> Iterator[tuple[s
             if language and old_content is not None and content is not None:
                 try:
                     parsed = parse(language, decode(old_content).text)
-                    changes = compare(parsed, parse(language, decode(content).text, parsed))
-                except Unreadable:
-                    continue  # the index names such files
+                    edited = parse(language, decode(content).text, parsed)
+                    changes = compare(parsed, edited)
+                except Unreadable as problem:
+                    note_skipped(path, str(problem))
+                    continue
+                if len(parsed.code) + len(edited.code) > LARGEST_KEPT:
+                    parsed.release_tree()
+                    edited.release_tree()
                 yield from ((path, change) for change in changes)
 
 

@@ -1,8 +1,9 @@
 """Reading an edit: what it took out and put in, and whether the same could be done to a look-alike."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from difflib import Match, SequenceMatcher
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from ctxrepair.syntax.compare import Version
 from ctxrepair.syntax.tokens import TOKEN, is_literal, is_name, tokens_between_comments
 
 LONGEST_ALIGNED = 1500  # tokens; alignment takes quadratic time at worst
+MOST_COMPARISONS = 5_000_000  # and cubic time where a few tokens repeat, as in a table of numbers
 MOST_LINES_SHOWN = 6
 
 
@@ -67,12 +69,15 @@ class Reading:
         """Whether it just gives the method's own variables other names."""
         old, new = self.old.tokens, self.new_tokens
         renamed = {(a, b) for a, b in zip(old, new, strict=False) if a != b}
+        old_names, new_names = set(old), set(new)
         bound = {name for name, after in pairwise(old) if after in ("=", ":", "in")}
         bound |= {parameter.name for parameter in self.old.method.parameters}
         return (
-            bool(renamed)
+            self.new is not None
+            and bool(renamed)
             and len(old) == len(new)
-            and all(a in bound and a not in new and b not in old for a, b in renamed)
+            and all(a in bound and a not in new_names and b not in old_names for a, b in renamed)
+            and self.old.form.same_as(self.new.form, dict(renamed))
         )
 
     def traits(self) -> dict[str, float]:
@@ -199,10 +204,28 @@ def _gap(tokens: list[re.Match[str]], start: int, stop: int) -> tuple[int, int]:
     return left, tokens[stop].start() if stop < len(tokens) else tokens[-1].end()
 
 
+class _BoundedMatcher(SequenceMatcher[str]):
+    """Finds no more matches once it has compared too many tokens."""
+
+    def __init__(self, first: list[str], second: list[str]) -> None:
+        super().__init__(None, first, second, autojunk=False)
+        counts = Counter(second)
+        self.costs = [counts[token] for token in first]
+        self.comparisons = 0
+
+    def find_longest_match(
+        self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None
+    ) -> Match:
+        self.comparisons += sum(self.costs[alo:ahi])
+        if self.comparisons > MOST_COMPARISONS:
+            return Match(alo, blo, 0)
+        return super().find_longest_match(alo, ahi, blo, bhi)
+
+
 def _matching_blocks(first: list[str], second: list[str]) -> list[tuple[int, int, int]]:
     if max(len(first), len(second)) > LONGEST_ALIGNED:
         return []
-    blocks = SequenceMatcher(None, first, second, autojunk=False).get_matching_blocks()
+    blocks = _BoundedMatcher(first, second).get_matching_blocks()
     return [(a, b, size) for a, b, size in blocks if size]
 
 

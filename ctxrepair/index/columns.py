@@ -18,11 +18,17 @@ from ctxrepair.index.receivers import CONSTRUCTOR, Keys, Receivers
 from ctxrepair.repo.blobs import MAX_FILE_BYTES
 from ctxrepair.syntax.extract import outline_file
 from ctxrepair.syntax.language import Language, dotted, plain_type
+from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import ANY_NUMBER, TYPED_ARGUMENTS, Method, Outline
 from ctxrepair.syntax.roles import says_generated
 from ctxrepair.syntax.source import Unreadable
 from ctxrepair.syntax.tokens import is_literal, is_name, tokenize, words
 from ctxrepair.syntax.usage import fields_used
+
+# Imports multiply the places to look for each type, and nested methods repeat their comments.
+MOST_KEY_BYTES = 50_000_000
+KEY_OVERHEAD = 150  # bytes that Python takes for a key beyond its characters
+MOST_TERMS = 5_000_000  # 50,000 lines of code have about one million
 
 _BRANCHES = frozenset(("if", "elif", "for", "while", "case", "catch", "except", "when", "match", "?"))
 _LOGIC = frozenset(("&&", "||", "and", "or", "==", "!=", "<=", ">=", "is", "instanceof"))
@@ -57,14 +63,16 @@ _CALL = {"method": "i4", "receiver": "i4", "name": "u4", "arguments": "u1", "typ
 
 def file_columns(language: Language, path: str, blob: str, content: bytes | None) -> Arrays:
     """A file that cannot be read gets no methods, and an entry that says why."""
-    problem = ""
     try:
         if content is None:
             raise Unreadable(f"is over {MAX_FILE_BYTES >> 20} MiB")
-        outline = outline_file(language, path, content)
+        with time_limit():
+            return _columns(outline_file(language, path, content), path, blob, problem="")
     except Unreadable as error:
-        problem, outline = str(error), outline_file(language, path, b"")
+        return _columns(outline_file(language, path, b""), path, blob, problem=str(error))
 
+
+def _columns(outline: Outline, path: str, blob: str, problem: str) -> Arrays:
     receivers = Receivers(outline, path)
     columns = _method_columns(outline, receivers) | _reference_columns(outline, receivers)
     columns["entry.byte"] = _bytes(f"{path}\0{blob}\0{receivers.modules[0]}\0{problem}\0")
@@ -75,12 +83,16 @@ def file_columns(language: Language, path: str, blob: str, content: bytes | None
 def _method_columns(outline: Outline, receivers: Receivers) -> Arrays:
     language = outline.parsed.language
     scope_numbers = {scope: number for number, scope in enumerate(outline.scopes)}
-    rows, labels = [], []
+    rows, labels, terms = [], [], 0
     bags: dict[str, list[Sequence[str]]] = {bag: [] for bag in BITS}
     for method in outline.methods:
+        check_time()
         tokens = tokenize(outline.code_of(method))
         for bag, texts in _bags_of(outline, method, tokens).items():
             bags[bag].append(texts)
+            terms += len(texts)
+        if terms > MOST_TERMS:
+            raise Unreadable(f"has over {MOST_TERMS:,} words in its methods")
         scope = receivers.names[method.scope]
         signature = method.signature if language.overloads else ""
         separator = "#" if method.scope.is_class else "."
@@ -135,6 +147,16 @@ def _bags_of(outline: Outline, method: Method, tokens: list[str]) -> dict[str, S
 def _reference_columns(outline: Outline, receivers: Receivers) -> Arrays:
     language = outline.parsed.language
     numbers: dict[Keys, int] = {}  # each distinct list of keys is stored once, as a "receiver"
+    key_bytes = 0
+
+    def number_of(keys: Keys) -> int:
+        nonlocal key_bytes
+        if keys not in numbers:
+            numbers[keys] = len(numbers)
+            key_bytes += sum(map(len, keys)) + KEY_OVERHEAD * len(keys)
+            if key_bytes > MOST_KEY_BYTES:
+                raise Unreadable("has too many imports and types to follow its calls")
+        return numbers[keys]
 
     def key(text: str) -> int:
         return _name_key(language, text)
@@ -142,10 +164,11 @@ def _reference_columns(outline: Outline, receivers: Receivers) -> Arrays:
     calls = []
     for position, method in enumerate(outline.methods):
         for call in method.calls:
+            check_time()
             name, keys = receivers.for_call(method, call)
             if keys:
                 count = ANY_NUMBER if call.arguments is None else min(call.arguments, ANY_NUMBER)
-                receiver = numbers.setdefault(keys, len(numbers))
+                receiver = number_of(keys)
                 types = _type_bytes(
                     receivers.type_of_argument(method, each, call.offset) for each in call.values
                 )
@@ -155,10 +178,11 @@ def _reference_columns(outline: Outline, receivers: Receivers) -> Arrays:
 
     scopes, aliases, supers = [], [], []
     for position, scope in enumerate(outline.scopes):
+        check_time()
         qualified = dotted(receivers.modules[0], receivers.names[scope])
         scopes.append((key(receivers.own_key(scope)), key(qualified), hashed(scope.name), scope.is_class))
         aliases += [(position, key(alias)) for alias in receivers.keys_of(scope)]
-        supers += [(position, numbers.setdefault(keys, len(numbers))) for keys in receivers.for_supers(scope)]
+        supers += [(position, number_of(keys)) for keys in receivers.for_supers(scope)]
 
     return (
         _table("call", _CALL, calls)

@@ -15,6 +15,8 @@ CONSTRUCTOR = "<new>"  # the name under which constructors are looked up
 ANY_CLASS = "*"  # as a key; before a name, any class of that name
 ANY_EXTENSION = "+"  # likewise for the holders of extension methods, and the type that they extend
 
+MOST_SUPERS = 64  # of one class; each of its methods and calls is tried against every one
+
 Keys = tuple[str, ...]
 
 _DOTTED_NAME = re.compile(r"[\w$]+(\.[\w$]+)*")
@@ -64,7 +66,7 @@ class Receivers:
         return self._types[written]
 
     def for_supers(self, scope: Scope) -> list[Keys]:
-        return [self.for_type(name) for name in scope.supers]
+        return [self.for_type(name) for name in scope.supers[:MOST_SUPERS]]
 
     def for_call(self, method: Method, call: Call) -> tuple[str, Keys]:
         """The name to look for, and where. No keys means that the receiver's type is unknown."""

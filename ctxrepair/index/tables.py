@@ -12,7 +12,7 @@ from ctxrepair.index.cache import Arrays, Cache, digest, pack, unpack
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.languages import language_named, language_of
 
-VERSION = 1  # of the parsed rows: raise it with any change to `syntax` or `columns` that alters them
+VERSION = 2  # of the parsed rows: raise it with any change to `syntax` or `columns` that alters them
 FILES_PER_JOB = 25
 DERIVED = ("graph", "norm")  # tables that are computed from the whole, and belong to no file
 

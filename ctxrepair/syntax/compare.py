@@ -1,5 +1,6 @@
 """Which methods differ between two versions of a file, comments and formatting aside."""
 
+import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,9 +8,13 @@ from functools import cached_property
 from tree_sitter import Node
 
 from ctxrepair.syntax.extract import definitions
+from ctxrepair.syntax.form import Form, directives_in, form_of
+from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import Method, Outline, Span
 from ctxrepair.syntax.parse import Parsed, common_ends
 from ctxrepair.syntax.tokens import TOKEN, tokenize
+
+_F_STRING = re.compile(rb"r?[ft]", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +37,22 @@ class Version:
         return tokenize(self.code)
 
     @cached_property
-    def essence(self) -> tuple[str, ...]:
-        """What is left when a formatter's choices are taken away."""
+    def form(self) -> Form:
+        method, code = self.method, self.outline.parsed.code
+        # A string on its own counts as a comment, but an f-string runs what it holds.
+        comments = [span for span in self.outline.comments_in(method) if not _F_STRING.match(code, span[0])]
+        form = form_of(self.outline.parsed, (method.start, method.end), comments + method.nested)
+        if self.outline.parsed.language.preprocessed:
+            form.leaves += directives_in(self.code)
+        return form
+
+    @property
+    def essence(self) -> "Essence":
+        return Essence(self)
+
+    @cached_property
+    def plain_tokens(self) -> tuple[str, ...]:
+        """Without the choices that a formatter may have made: quotes, trailing commas and spaces."""
         indented = self.outline.parsed.language.indented
         tokens = _with_block_depths(self.code) if indented else self.tokens
         return tuple(
@@ -41,6 +60,28 @@ class Version:
             for token, following in zip(tokens, [*tokens[1:], ""], strict=False)
             if not (token == "," and following in (")", "]", "}"))
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Essence:
+    """Equal for two versions that differ only in comments and formatting.
+
+    Tokens tell most edits, and quickly. The syntax tree is read only where they see none.
+    """
+
+    version: Version
+
+    def __hash__(self) -> int:
+        return hash(self.version.plain_tokens)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Essence):
+            return NotImplemented
+        check_time()
+        first, second = self.version, other.version
+        if first.written == second.written:
+            return True
+        return first.plain_tokens == second.plain_tokens and first.form.same_as(second.form)
 
 
 @dataclass(frozen=True)
@@ -51,6 +92,7 @@ class MethodChange:
     new: Version | None
 
 
+@time_limit()
 def compare(old: Parsed, new: Parsed) -> list[MethodChange]:
     """A method that merely moved within its class has not changed."""
     if old.code == new.code:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, field_text, text_of
+from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.matches import Captures, Match, find_matches, start_of
 from ctxrepair.syntax.outline import TYPED_ARGUMENTS, Call, Method, Outline, Scope, Span, Variable
 from ctxrepair.syntax.parse import Parsed, parse
@@ -12,6 +13,7 @@ from ctxrepair.syntax.source import Unreadable, decode
 from ctxrepair.syntax.spelling import NAME, name_parts, type_made_by, type_name
 
 MAX_NESTING = 100  # classes and methods, one inside another
+LONGEST_SCOPE_NAME = 600  # characters, with those of the scopes around it; each method and call repeats it
 LONGEST_EXPRESSION = 120  # bytes; a longer one has no type that could be looked up
 LOOSE_CODE = "toplevel"  # the name of code that belongs to no named function
 
@@ -24,15 +26,18 @@ class _Open(NamedTuple):
     method: Method | None
 
 
+@time_limit()
 def outline_file(language: Language, path: str, content: bytes) -> Outline:
     return outline(parse(language, decode(content).text), path)
 
 
+@time_limit()
 def outline(parsed: Parsed, path: str) -> Outline:
     """Everything in a file. Broken code gives whatever could be recognised."""
     return _Sweep(parsed, path).run(find_matches(parsed, with_references=True))
 
 
+@time_limit()
 def definitions(parsed: Parsed, span: Span | None = None) -> Outline:
     """Only the classes, methods and comments, and with `span` little more than those that overlap it."""
     return _Sweep(parsed, "").run(find_matches(parsed, with_references=False, span=span))
@@ -52,6 +57,7 @@ class _Sweep:
 
     def run(self, matches: list[Match]) -> Outline:
         for start, kind, node, captures in matches:
+            check_time()
             while start >= self.stack[-1].end:
                 self.stack.pop()
             getattr(self, f"_on_{kind}")(node, captures)
@@ -82,6 +88,7 @@ class _Sweep:
     def _scope(self, parent: Scope, name: str, method: Method | None = None, alone: bool = False) -> Scope:
         """Blocks that add to one class, as Rust's `impl` does, share a scope."""
         if alone or (parent, name, method) not in self.scopes:
+            _check_name(f"{parent.local_name}.{name}")
             self.scopes[parent, name, method] = Scope(name, parent, method is None, method)
             self.found.scopes.append(self.scopes[parent, name, method])
         return self.scopes[parent, name, method]
@@ -170,6 +177,7 @@ class _Sweep:
     def _parameters(self, header: Node) -> list[Parameter]:
         parameters: list[Parameter] = []
         for declared in filter(None, map(self.language.parameter, header.named_children or [header])):
+            check_time()
             parameters += declared if isinstance(declared, list) else [declared]
         return parameters
 
@@ -178,6 +186,7 @@ class _Sweep:
 
     def _on_package(self, node: Node, _: Captures) -> None:
         self.found.package = self.found.package or "".join(text_of(node).split())
+        _check_name(self.found.package)
 
     def _on_import(self, node: Node, _: Captures) -> None:
         for local, name in self.language.imports(node, self.path):
@@ -239,6 +248,11 @@ class _Sweep:
             *path, name = name_parts(name)
             receiver = receiver or "".join(f"{part}::" for part in path)
         return Call(name, receiver, count, offset, "new" in captures, tuple(map(_expression, values)))
+
+
+def _check_name(qualified: str) -> None:
+    if len(qualified) > LONGEST_SCOPE_NAME:
+        raise Unreadable(f"has a class or namespace whose full name is over {LONGEST_SCOPE_NAME} characters")
 
 
 def _parameters_of(function: Node) -> Node | None:

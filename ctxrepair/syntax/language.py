@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from ctxrepair.syntax.limits import check_time
+
 if TYPE_CHECKING:
     from tree_sitter import Node
 
@@ -37,6 +39,7 @@ class Language:
     more_queries: tuple[str, ...] = ()  # files shared with a related language
     # Code -> as many bytes, without what is known to derail the grammar. Only outlines are read from them.
     simplify: Callable[[bytes], bytes] | None = None
+    ending: bytes = b""  # put after the code, for a grammar that could look for it forever
     # An import's dotted name -> the other names under which it may be found, best first.
     import_aliases: Callable[[str], Iterable[str]] = lambda _name: ()
     # A pattern for an expression that makes an object. Its groups, joined, name the type.
@@ -55,6 +58,12 @@ class Language:
     constructs_by_call: bool = False  # `Foo()` makes a Foo
     reexports: bool = False  # an import may name a package that merely passes the thing on
     guesses_receivers: bool = False  # types often go unwritten, so a telling name is enough for a call
+    trailing_commas: tuple[str, ...] = (")", "]", "}")  # the brackets before which a last comma means nothing
+    one_tuples: tuple[str, ...] = ()  # but for nodes of these types, when it is their only one
+    line_ends_matter: bool = False  # a line's end can end a statement
+    # Operators that start a new statement at the start of a line, though the grammar carries on the last.
+    statement_starters: tuple[str, ...] = ()
+    preprocessed: bool = False  # a line that starts with `#` is a directive
     indented: bool = False  # indentation has meaning
 
 
@@ -75,6 +84,7 @@ def plain_type(text: str) -> str:
     """A type as a signature shows it: `java.util.List<String> []` gives `List[]`."""
     replaced = 1
     while replaced:
+        check_time()
         text, replaced = re.subn(r"<[^<>]*>|@[\w.]+(?:\([^()]*\))?", "", text)
     text = re.sub(r"\b\w+(?:\.|::)(?=\w)", "", text)
     return re.sub(r" ?([^\w ]) ?", r"\1", " ".join(text.split()))

@@ -5,11 +5,17 @@ from pathlib import Path
 
 from tree_sitter import Node, Query, QueryCursor
 
+from ctxrepair import interrupts
 from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.limits import check_time, out_of_time
 from ctxrepair.syntax.outline import Span
 from ctxrepair.syntax.parse import Parsed, grammar, parse
+from ctxrepair.syntax.source import Unreadable
 
 LONGEST_PREFIX = 2000  # bytes of decorators, past which a query has to reach for their method
+# Each link of a chain such as `a.f().g()` holds a few matches open, and every step visits them all.
+MOST_OPEN_MATCHES = 10_000
+MOST_MATCHES = 200_000  # each takes a kilobyte; 50,000 lines of code have half as many
 
 # The capture that says what a match is. Of those that start together, the earlier ones enclose the later.
 DEFINITIONS = ("test", "namespace", "class", "loose", "constructor", "method")
@@ -22,12 +28,13 @@ Match = tuple[int, str, Node, Captures]  # its start, its kind, and the node of 
 
 def find_matches(parsed: Parsed, with_references: bool, span: Span | None = None) -> list[Match]:
     language = parsed.language
-    cursor = QueryCursor(_query(language, with_references))
+    cursor = QueryCursor(_query(language, with_references), match_limit=MOST_OPEN_MATCHES)
     if span:
         cursor.set_byte_range(span[0], span[1] + (LONGEST_PREFIX if language.prefixes else 0))
     ranks: dict[int, int] = {}
     found: list[tuple[int, int, int, int, int, Node, Captures]] = []
-    for pattern, captures in cursor.matches(_simplified(parsed).tree.root_node):
+    for pattern, captures in _run_within_limits(cursor, _simplified(parsed).tree.root_node):
+        check_time()
         if pattern not in ranks:
             ranks[pattern] = next(rank for rank, kind in enumerate(KINDS) if kind in captures)
         kind = KINDS[ranks[pattern]]
@@ -38,6 +45,20 @@ def find_matches(parsed: Parsed, with_references: bool, span: Span | None = None
             start, precedence = start_of(language, node), pattern
         found.append((start, ranks[pattern], -node.end_byte, precedence, len(found), node, captures))
     return [(start, KINDS[rank], node, captures) for start, rank, _, _, _, node, captures in sorted(found)]
+
+
+def _run_within_limits(cursor: QueryCursor, root: Node) -> list[tuple[int, Captures]]:
+    def should_stop(_offset: int) -> bool:
+        return bool(signals) or cursor.did_exceed_match_limit or out_of_time()
+
+    with interrupts.postponed() as signals:  # tree-sitter cannot take an exception from a callback
+        matches = cursor.matches(root, progress_callback=should_stop)
+    if len(matches) > MOST_MATCHES:
+        raise Unreadable(f"has over {MOST_MATCHES:,} declarations, calls and comments")
+    if cursor.did_exceed_match_limit:
+        raise Unreadable("has too long a chain of calls, operators or declarations")
+    check_time()
+    return matches
 
 
 def start_of(language: Language, node: Node) -> int:
@@ -65,4 +86,6 @@ def _query(language: Language, with_references: bool) -> Query:
 @lru_cache(maxsize=2)  # a comparison asks for each of two versions several times
 def _simplified(parsed: Parsed) -> Parsed:
     code = parsed.language.simplify(parsed.code) if parsed.language.simplify else parsed.code
-    return parsed if code == parsed.code else parse(parsed.language, code.decode(), parsed)
+    if code == parsed.code:
+        return parsed
+    return parse(parsed.language, code.removesuffix(parsed.language.ending).decode(), parsed)

@@ -104,7 +104,7 @@ class Outline:
     def code_of(self, method: Method) -> str:
         """A method's own code. Its comments and nested methods leave only their line ends behind."""
         code, pieces, position = self.parsed.code, [], method.start
-        for start, end in sorted(self._comments_in(method) + method.nested):
+        for start, end in sorted(self.comments_in(method) + method.nested):
             if start >= position:
                 pieces += [code[position:start], b"\n" * code.count(b"\n", start, end) or b" "]
                 position = end
@@ -112,13 +112,13 @@ class Outline:
 
     def comments_of(self, method: Method) -> str:
         """Those inside it, and the one just above."""
-        code, spans = self.parsed.code, self._comments_in(method)
+        code, spans = self.parsed.code, self.comments_in(method)
         above = bisect_left(self.comments, (method.start, 0)) - 1
         if above >= 0 and method.start - self.comments[above][1] < 100:
             between = code[self.comments[above][1] : method.start]
             spans += [] if between.strip() else [self.comments[above]]
         return b" ".join(code[start:end] for start, end in spans).decode(errors="replace")
 
-    def _comments_in(self, method: Method) -> list[Span]:
+    def comments_in(self, method: Method) -> list[Span]:
         first, last = (bisect_left(self.comments, (offset, 0)) for offset in (method.start, method.end))
         return self.comments[first:last]

@@ -10,27 +10,30 @@ from importlib import import_module
 import numpy as np
 import tree_sitter
 
+from ctxrepair import interrupts
 from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.source import Unreadable
+from ctxrepair.syntax.limits import check_density, check_time, out_of_time, time_limit
 
-# Sound code parses at several megabytes a second; only error recovery takes this long.
-MAX_PARSE_SECONDS = 5
-CHUNK_BYTES = 4096  # the clock is read once a chunk
-# A tree takes up to 500 bytes for each bracket, separator and operator; 50,000 lines of code have fewer.
-MAX_PUNCTUATION = 400_000
-MAX_OPEN_BRACKETS = 5000
-
-_PUNCTUATION = b"()[]{},;.:?+-!~&|<>"
-_BRACKET_STEPS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")  # +1 and -1
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
+CHUNK_BYTES = 1024  # the clock is read once a chunk
+LARGEST_REUSED = 400_000  # bytes
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Parsed:
     language: Language
     written: bytes  # UTF-8, with LF for CRLF
-    code: bytes  # what the tree's offsets refer to: the same, with LF for a lone CR too
-    tree: tree_sitter.Tree
+    code: bytes  # what the tree's offsets refer to: the same, with LF for a lone CR too, and the ending
+    _tree: tree_sitter.Tree | None
+
+    @property
+    def tree(self) -> tree_sitter.Tree:
+        if self._tree is None:
+            self._tree = tree_sitter.Parser(grammar(self.language)).parse(self.code)
+        return self._tree
+
+    def release_tree(self) -> None:
+        """A tree takes many times the memory of its text. It is parsed again if it is wanted again."""
+        self._tree = None
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -48,11 +51,12 @@ def grammar(language: Language) -> tree_sitter.Language:
     return tree_sitter.Language(getattr(import_module(module), function)())
 
 
+@time_limit()
 def parse(language: Language, text: str, like: Parsed | None = None) -> Parsed:
     """Parse a file. `like`, another version of it, saves time and does not change the result."""
     written = text.replace("\r\n", "\n").encode(errors="replace")
-    code = written.replace(b"\r", b"\n")
-    _refuse_if_too_dense(code)
+    code = written.replace(b"\r", b"\n") + language.ending
+    check_density(code)
     if like and like.language is language and not like.tree.root_node.has_error:
         if like.written == written:
             return like
@@ -72,31 +76,35 @@ def common_ends(old: bytes, new: bytes) -> tuple[int, int]:
     return prefix, suffix
 
 
-def _refuse_if_too_dense(code: bytes) -> None:
-    if len(code) > MAX_PUNCTUATION and len(code) - len(code.translate(None, _PUNCTUATION)) > MAX_PUNCTUATION:
-        raise Unreadable(f"has over {MAX_PUNCTUATION:,} punctuation marks")
-    steps = np.frombuffer(code.translate(_BRACKET_STEPS, _NOT_BRACKETS), np.int8)
-    if len(steps) > MAX_OPEN_BRACKETS and np.cumsum(steps).max() > MAX_OPEN_BRACKETS:
-        raise Unreadable(f"nests more than {MAX_OPEN_BRACKETS:,} brackets")
-
-
 def _parse_in_time(language: Language, code: bytes, *old_tree: tree_sitter.Tree) -> tree_sitter.Tree:
     parser: Callable[..., tree_sitter.Tree] = tree_sitter.Parser(grammar(language)).parse
     if len(code) <= CHUNK_BYTES:
         return parser(code, *old_tree)
-    deadline = time.process_time() + MAX_PARSE_SECONDS
-    late = False
+
+    text, cut = code, False
+
+    def should_stop(*_: object) -> bool:
+        return bool(signals) or out_of_time()
 
     def read(offset: int, _: object) -> bytes:
-        nonlocal late
-        late = late or time.process_time() > deadline
-        return b"" if late else code[offset : offset + CHUNK_BYTES]
+        nonlocal text, cut
+        if not cut and should_stop():  # the parser does not ask while it scans one token
+            text, cut = code[:offset] + language.ending, True
+        return text[offset : offset + CHUNK_BYTES]
 
-    tree = parser(read, *old_tree)
-    if late:
-        raise Unreadable(f"takes over {MAX_PARSE_SECONDS} seconds to parse")
-    # Given the bytes, the parser reuses the whole tree, and its nodes then slice their text directly.
-    return parser(code, tree)
+    started = time.thread_time()
+    with interrupts.postponed() as signals:  # tree-sitter cannot take an exception from a callback
+        try:
+            tree = parser(read, *old_tree, progress_callback=should_stop)
+        except ValueError:  # it was stopped
+            check_time()
+            raise
+    # Nodes slice their text directly only if the parser was given the bytes, and then nothing can stop it.
+    # It reuses much of a sound tree, but two trees of a large file would not fit the limit on memory.
+    reusable = [tree] if len(code) <= LARGEST_REUSED else old_tree
+    check_time(needed=time.thread_time() - started)
+    del tree
+    return parser(code, *reusable)
 
 
 def _edited_tree(old: Parsed, code: bytes) -> tree_sitter.Tree:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ctxrepair.syntax.language import Language, plain_type
+from ctxrepair.syntax.limits import check_time
 
 _TYPE_WORD = re.compile(r"(?<!['@\w])[^\W\d]\w*(?:(?:\.|::)\w+)*")
 NAME = re.compile(r"~?[\w$]+")
@@ -31,6 +32,7 @@ def name_parts(written: str) -> list[str]:
         return ["_".join(NAME.findall(written)) or "_"]
     path, *operator = re.split(r"\boperator\b", written, maxsplit=1)
     while "<" in path and (shorter := _TYPE_ARGUMENTS.sub("", path)) != path:
+        check_time()
         path = shorter
     symbols = [re.sub(r"[().:]", "", plain_type(f"operator{each}")) for each in operator]
     return [*NAME.findall(path), *symbols] or ["_"]

@@ -15,6 +15,13 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\dA-Za-z_]+")
+MOST_UNCLOSED_COMMENTS = 100
+
+
+def with_comment_closed(code: str) -> str:
+    """A pattern seeks the end of each unclosed `/*` through all the rest, so very many are given one."""
+    unclosed = code.count("/*", code.rfind("*/") + 1)
+    return f"{code} */" if unclosed > MOST_UNCLOSED_COMMENTS else code
 
 
 def tokenize(code: str) -> list[str]:
@@ -30,6 +37,7 @@ def tokens_between_comments(code: str, hash_comments: bool) -> list[re.Match[str
         else r"//.*|/\*[\s\S]*?\*/"
     )
     pattern = re.compile(f"(?P<comment>{comment})|{TOKEN.pattern}", re.VERBOSE | re.MULTILINE)
+    code = code if hash_comments else with_comment_closed(code)
     return [match for match in pattern.finditer(code) if not match["comment"]]
 
 

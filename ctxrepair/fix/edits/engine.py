@@ -1,5 +1,6 @@
 """The `edits` member of the ensemble."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -7,7 +8,7 @@ from itertools import islice
 from ctxrepair.feedback import notice
 from ctxrepair.fix.edits.candidates import gather_candidates
 from ctxrepair.fix.edits.clues import Clues
-from ctxrepair.fix.edits.lexer import Tokens, lex
+from ctxrepair.fix.edits.lexer import LONGEST_LINE, Tokens, lex
 from ctxrepair.fix.edits.model import EditsModel
 from ctxrepair.fix.edits.ranking import chances, shortlist, with_pairs
 from ctxrepair.fix.edits.render import render
@@ -17,6 +18,7 @@ from ctxrepair.fix.edits.survey import Surveyor
 from ctxrepair.fix.member import Bug, Lines, Proposal, Ranking
 from ctxrepair.fix.validity import SyntaxCheck
 from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.syntax.limits import MAX_SECONDS
 from ctxrepair.syntax.outline import Outline
 
 NAME = "edits"
@@ -25,6 +27,7 @@ NAME = "edits"
 MOST_LINES = 6
 MOST_TOKENS = 200
 MOST_SEARCHED_LINES = 60
+LARGE_FILE = 100_000  # bytes; from here, parsing the file anew for each candidate can take too long
 
 
 @dataclass
@@ -39,6 +42,9 @@ class Engine:
     _outlines: dict[tuple[str, Lines], Outline] = field(default_factory=dict)
 
     def propose(self, bug: Bug) -> list[Ranking]:
+        if max(map(len, bug.text), default=0) > LONGEST_LINE:
+            notice(f"a line of over {LONGEST_LINE:,} characters is too long for {NAME}; break it up first")
+            return [Ranking(self.name, [])]
         parts = self._parts(bug)
         proposals = [
             Proposal(
@@ -80,7 +86,11 @@ class Engine:
             return
         clues = Clues(site, self.surveyor.survey(self.snapshot, site))
         screen, syntax = Screen(clues), SyntaxCheck(bug, site.outline.parsed)
+        deadline = time.thread_time() + MAX_SECONDS
         for candidate, chance in self._ranked(clues):
+            if len(site.outline.parsed.code) > LARGE_FILE and time.thread_time() > deadline:
+                notice(f"{bug.path} is slow to parse, so {NAME} tried fewer fixes than usual")
+                return
             if screen.passes(candidate) and syntax.passes(lines := render(site, candidate)):
                 yield lines, chance
 

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from functools import cache
 
 from ctxrepair.fix.edits.dialects import Dialect
+from ctxrepair.syntax.tokens import with_comment_closed
 
 Tokens = tuple[str, ...]
 Edit = tuple[int, int, Tokens]  # a span of tokens, and what it becomes
 
 BREAK = "\n"
+LONGEST_LINE = 4000  # characters that are read; unclosed quotes take quadratic time
 OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
 
 _QUOTED = r""" "(?:[^"\\\n]|\\.)*+" """
@@ -35,7 +37,8 @@ def _pattern(comment: str) -> re.Pattern[str]:
 
 
 def lex(dialect: Dialect, lines: Iterable[str]) -> Tokens:
-    tokens = lex_fragment(dialect, BREAK + BREAK.join(lines))
+    text = BREAK + BREAK.join([line[:LONGEST_LINE] for line in lines])
+    tokens = lex_fragment(dialect, text if dialect.comment == "#" else with_comment_closed(text))
     # Code may start where a comment of several lines ends.
     return (BREAK, *tokens) if tokens and not is_break(tokens[0]) else tokens
 

@@ -34,7 +34,9 @@ Span = tuple[int, int]  # of tokens; the end is not included
 
 FILE_REACH = 1500  # lines read on either side of the bug
 METHOD_REACH = 120
+TOKENS_PER_LINE = 40  # on average, at most: longer lines shorten the reach
 DONOR_REACH = 25
+MOST_NODES = 20_000  # visited in those lines
 LONGEST_DONOR = 90  # bytes
 
 # The grammars agree on these words in the names of their nodes.
@@ -85,21 +87,25 @@ class Site:
 
     @cached_property
     def method_above(self) -> Tokens:
-        return lex(self.dialect, self.bug.lines[self.method_lines[0] : self.bug.line - 1])
+        tokens = lex(self.dialect, self.bug.lines[self.method_lines[0] : self.bug.line - 1])
+        return _last_lines(tokens, METHOD_REACH)
 
     @cached_property
     def method_below(self) -> Tokens:
-        return lex(self.dialect, self.bug.lines[self.bug.end_line : self.method_lines[1]])
+        tokens = lex(self.dialect, self.bug.lines[self.bug.end_line : self.method_lines[1]])
+        return tokens[: METHOD_REACH * TOKENS_PER_LINE]
 
     @cached_property
     def above(self) -> Tokens:
         start = self.method_lines[0]
-        return lex(self.dialect, self.bug.lines[max(start - FILE_REACH, 0) : start]) + self.method_above
+        tokens = lex(self.dialect, self.bug.lines[max(start - FILE_REACH, 0) : start])
+        return _last_lines(tokens, FILE_REACH) + self.method_above
 
     @cached_property
     def below(self) -> Tokens:
         end = self.method_lines[1]
-        return self.method_below + lex(self.dialect, self.bug.lines[end : end + FILE_REACH])
+        tokens = lex(self.dialect, self.bug.lines[end : end + FILE_REACH])
+        return self.method_below + tokens[: FILE_REACH * TOKENS_PER_LINE]
 
     @cached_property
     def scopes(self) -> list[Scope]:
@@ -204,7 +210,9 @@ class Site:
         starts = self.outline.parsed.line_starts
         start, end = starts[first_row], starts[min(end_row, len(starts) - 1)]
         waiting = [(self.outline.parsed.tree.root_node, False)]
-        while waiting:
+        for _ in range(MOST_NODES):
+            if not waiting:
+                break
             node, is_condition = waiting.pop()
             if _EXPRESSION.match(node.type):
                 yield node, is_condition and node.type != "parenthesized_expression"
@@ -217,6 +225,11 @@ class Site:
                 for child in node.named_children
                 if child.end_byte > start and child.start_byte < end and child != label
             ]
+
+
+def _last_lines(tokens: Tokens, reach: int) -> Tokens:
+    most = reach * TOKENS_PER_LINE
+    return tokens if len(tokens) <= most else (BREAK, *tokens[-most:])
 
 
 def remoteness(distance: int) -> int:

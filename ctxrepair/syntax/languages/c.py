@@ -37,4 +37,6 @@ LANGUAGE = Language(
     self_names=(),
     super_names=(),
     transparent_types=("const", "volatile", "struct"),
+    trailing_commas=("}",),
+    preprocessed=True,
 )

@@ -45,4 +45,6 @@ LANGUAGE = Language(
     implicit_self=True,
     overloads=True,
     guesses_receivers=True,
+    trailing_commas=("]", "}"),
+    preprocessed=True,
 )

@@ -52,4 +52,5 @@ LANGUAGE = Language(
     self_names=(),
     super_names=(),
     guesses_receivers=True,
+    line_ends_matter=True,
 )

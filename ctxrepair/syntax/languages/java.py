@@ -36,4 +36,5 @@ LANGUAGE = Language(
     transparent_types=("var",),
     implicit_self=True,
     overloads=True,
+    trailing_commas=("}",),
 )

@@ -70,4 +70,5 @@ LANGUAGE = Language(
     transparent_types=("prototype", "module", "exports", "window", "Readonly", "null", "undefined"),
     reexports=True,
     guesses_receivers=True,
+    line_ends_matter=True,
 )

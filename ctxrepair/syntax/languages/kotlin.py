@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 # Line breaks between a class's name and its primary constructor, which the grammar takes for its end.
 _BROKEN_HEADER = re.compile(
-    rb"class \w+(?:<.*>)?(?:\s+(?:@\w+(?:\(.*\))?|public|internal|protected|private))*\s+constructor\b"
+    rb"class \w++(?:<.{0,300}>)?"
+    rb"(?:\s++(?:@\w++(?:\((?:[^()\n]|\([^()\n]*+\))*+\))?|public|internal|protected|private)){0,20}+"
+    rb"\s++constructor\b"
 )
 
 
@@ -44,6 +46,7 @@ LANGUAGE = Language(
     grammar="tree_sitter_kotlin.language",
     query="kotlin.scm",
     simplify=lambda code: _BROKEN_HEADER.sub(lambda header: header[0].replace(b"\n", b" "), code),
+    ending=b"\n// )\n",  # after `@a` its scanner reads on to a line's end, and after `set(` to a bracket
     family=java.LANGUAGE.family,
     modules=_modules,
     imports=_imports,
@@ -54,4 +57,6 @@ LANGUAGE = Language(
     implicit_self=True,
     overloads=True,
     guesses_receivers=True,
+    line_ends_matter=True,
+    statement_starters=("+", "-", "*", "[", "++", "--", "::"),
 )

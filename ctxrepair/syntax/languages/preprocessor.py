@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 
-_TEXT = rb"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"|'\\?.'"""  # comments and literals
+from ctxrepair.syntax.limits import check_time
+
+_TEXT = rb"""//.*|/\*[\s\S]*?(?:\*/|\Z)|(?<!\\)"(?:[^"\\\n]|\\.)*+"|'\\?.'"""  # comments and literals
 _CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(if|el|endif)(?:\\\n|(?!/\*).)*+|" + _TEXT, re.MULTILINE)
 _NOT_CODE = re.compile(_TEXT + rb"|#(?:.*\\\n)*.*")
 _NEVER = re.compile(rb"\s*#\s*if\s+(0|false)\s*(//|$)")
@@ -34,6 +36,7 @@ def without_conditionals(code: bytes) -> bytes:
     result, nest = bytearray(code), list[_Conditional]()
     position, depth, between_statements = 0, 0, True
     for directive in (match for match in _CONDITIONAL.finditer(code) if match[1]):
+        check_time()
         if any(each.skipping for each in nest):
             _blank(result, position, directive.start())
         elif passed := _NOT_CODE.sub(b"", code[position : directive.start()]).strip():

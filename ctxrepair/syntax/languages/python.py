@@ -60,4 +60,6 @@ LANGUAGE = Language(
     constructs_by_call=True,
     reexports=True,
     indented=True,
+    one_tuples=("tuple", "tuple_pattern", "subscript", "type_parameter", "expression_list"),
+    line_ends_matter=True,
 )

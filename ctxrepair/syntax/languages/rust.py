@@ -73,4 +73,5 @@ LANGUAGE = Language(
     transparent_types=("mut", "const", "dyn", "impl", "Box", "Rc", "Arc", "Pin"),
     reexports=True,
     guesses_receivers=True,
+    one_tuples=("tuple_expression", "tuple_pattern", "tuple_type", "token_repetition", "token_tree_pattern"),
 )

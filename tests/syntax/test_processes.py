@@ -1,0 +1,71 @@
+"""Ctrl-C at chosen moments, and workers that are spawned as on macOS."""
+
+import sys
+
+import pytest
+
+FILES = {
+    f"m{number}.py": f"def f{number}(a):\n    return f0(a)\n" + "a = g(1)\n" * 300 for number in range(60)
+}
+
+# Python imports this in every process. It presses Ctrl-C on entering the first function of a given name.
+SITECUSTOMIZE = """
+import os, signal, sys
+
+FUNCTION, FILE, WHOM = os.environ["PRESS_IN"].split()
+
+def press(frame, event, _):
+    if event == "call" and frame.f_code.co_name == FUNCTION and frame.f_code.co_filename.endswith(FILE):
+        sys.setprofile(None)
+        os.kill({"self": os.getpid(), "group": 0, "parent": os.getppid()}[WHOM], signal.SIGINT)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.setprofile(press)
+"""
+COMMAND = """
+import os, sys
+os.setsid()
+from ctxrepair.cli.main import run
+from ctxrepair import parallel
+parallel.START_METHOD, parallel.cores = sys.argv.pop(1), lambda: 1 if parallel.START_METHOD == "none" else 2
+run()
+"""
+
+
+@pytest.mark.parametrize(
+    ("workers", "moment"),
+    [
+        ("none", "<module> click/core.py self"),
+        ("none", "<module> numpy/exceptions.py self"),
+        ("none", "read syntax/parse.py self"),
+        ("none", "should_stop syntax/parse.py self"),
+        ("none", "should_stop syntax/matches.py self"),
+        ("none", "link index/graph.py group"),
+        ("fork", "_start_worker parallel.py group"),
+        ("fork", "should_stop syntax/matches.py group"),
+        ("fork", "read syntax/parse.py parent"),
+        ("spawn", "spawn_main multiprocessing/spawn.py group"),
+        ("spawn", "read syntax/parse.py group"),
+    ],
+)
+def test_ctrl_c_exits_130_in_silence(repo, tmp_path, workers, moment):
+    repo.commit(FILES)
+    (tmp_path / "sitecustomize.py").write_text(SITECUSTOMIZE)
+    env = {"PYTHONPATH": str(tmp_path), "PRESS_IN": moment}
+    done = repo.run(sys.executable, "-c", COMMAND, workers, "index", env=env)
+    assert (done.returncode, done.stderr.strip()) == (130, "")
+    assert "f59" in repo.ctx("impact", "f0", "--top", "0").stdout
+
+
+def test_spawned_workers_run_neither_the_users_script_nor_the_repository(repo, tmp_path):
+    repo.commit(FILES | {"multiprocessing.py": "open('ran', 'w')", "signal.py": "open('ran', 'w')"})
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from ctxrepair import api, parallel\n"
+        "parallel.START_METHOD, parallel.cores = 'spawn', lambda: 2\n"
+        "print('started')\n"
+        "print(len(api.Workspace('.').impact('f0', top=0).results))\n"
+    )
+    done = repo.run(sys.executable, script)
+    assert (done.returncode, done.stdout.split()) == (0, ["started", "59"]), done.stderr
+    assert not (repo.path / "ran").exists()
