@@ -119,15 +119,15 @@ class _Reader:
 
     def _is_optional_comma(self, comma: Node, parent: Node) -> bool:
         """A formatter adds one after the last item when it gives each item a line."""
-        after = self.code[comma.end_byte : comma.end_byte + 1]
-        if after not in b" \t\n#/\\)]}" or (self.form.leaves or [","])[-1] in (",", "[", "(", "{"):
-            return False  # not the last, or it stands for a hole in an array
+        if self.code[comma.end_byte : comma.end_byte + 1] not in b" \t\n#/\\)]}":
+            return False  # plainly not the last
         closer = _next_token(comma)
         if closer not in _CLOSERS or closer not in self.language.trailing_commas:
             return False
+        if _previous_sibling(comma) in (",", *_OPENERS):
+            return False  # it stands for a hole, as in an array
         if parent.type == "token_tree":
-            before = parent.prev_sibling
-            if closer != ")" or (before and before.type in _CALLEES):
+            if closer != ")" or _previous_sibling(parent) in _CALLEES:
                 return True
         elif parent.type not in self.language.one_tuples or _holds_items_of_with(parent):
             return True
@@ -198,6 +198,14 @@ def _is_literal(node_type: str) -> bool:
 def _holds_items_of_with(node: Node) -> bool:
     """Python's grammar takes the brackets of `with (a as b,):` for a tuple."""
     return node.type == "tuple" and node.parent is not None and node.parent.type == "with_item"
+
+
+def _previous_sibling(node: Node) -> str:
+    """Its type, comments aside."""
+    before = node.prev_sibling
+    while before and before.type in _NOT_CODE:
+        before = before.prev_sibling
+    return before.type if before else ""
 
 
 def _next_token(node: Node) -> str:

@@ -53,6 +53,8 @@ def _run_within_limits(cursor: QueryCursor, root: Node) -> list[tuple[int, Captu
 
     with interrupts.postponed() as signals:  # tree-sitter cannot take an exception from a callback
         matches = cursor.matches(root, progress_callback=should_stop)
+    if signals:  # and the caller's handler let the program go on
+        return _run_within_limits(cursor, root)
     if len(matches) > MOST_MATCHES:
         raise Unreadable(f"has over {MOST_MATCHES:,} declarations, calls and comments")
     if cursor.did_exceed_match_limit:

@@ -3,6 +3,7 @@
 import time
 from bisect import bisect_right
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
@@ -93,12 +94,12 @@ def _parse_in_time(language: Language, code: bytes, *old_tree: tree_sitter.Tree)
         return text[offset : offset + CHUNK_BYTES]
 
     started = time.thread_time()
-    with interrupts.postponed() as signals:  # tree-sitter cannot take an exception from a callback
-        try:
-            tree = parser(read, *old_tree, progress_callback=should_stop)
-        except ValueError:  # it was stopped
-            check_time()
-            raise
+    # tree-sitter cannot take an exception from a callback. It raises ValueError when told to stop.
+    with interrupts.postponed() as signals, suppress(ValueError):
+        tree = parser(read, *old_tree, progress_callback=should_stop)
+    check_time()
+    if signals:  # and the caller's handler let the program go on
+        return _parse_in_time(language, code, *old_tree)
     # Nodes slice their text directly only if the parser was given the bytes, and then nothing can stop it.
     # It reuses much of a sound tree, but two trees of a large file would not fit the limit on memory.
     reusable = [tree] if len(code) <= LARGEST_REUSED else old_tree

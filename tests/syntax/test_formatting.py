@@ -122,6 +122,7 @@ FORMATTING = [
     ("py", "if x is  not a: pass", "if x is not a: pass  # why"),
     ("java", "int[] a={1,2}; L<L<T> > b;", "int[] a = {\n1,\n2,\n};\nL<L<T>> b; /* why */"),
     ("js", "g('a',[x],{x},`a${x+1}`);", 'g(\n"a",\n[x,],\n{ x, },\n`a${x + 1}`,\n);'),
+    ("js", "g(function h() {});", "g(\nfunction h() {},\n);"),
     ("js", "return x.a().b();", "return x\n    .a() // why\n    .b();"),
     ("js", "if (x) { g() } else { h() }", "if (x) {\n g()\n}\nelse {\n h()\n}"),
     ("js", "g(<p a='b'><b/>one two</p>);", 'g(\n<p a="b">\n  <b />\n  one\n  two\n</p>,\n);'),

@@ -1,8 +1,12 @@
 """Ctrl-C at chosen moments, and workers that are spawned as on macOS."""
 
+import signal
 import sys
 
 import pytest
+
+from ctxrepair.syntax.extract import outline_file
+from ctxrepair.syntax.languages import language_named
 
 FILES = {
     f"m{number}.py": f"def f{number}(a):\n    return f0(a)\n" + "a = g(1)\n" * 300 for number in range(60)
@@ -55,6 +59,24 @@ def test_ctrl_c_exits_130_in_silence(repo, tmp_path, workers, moment):
     done = repo.run(sys.executable, "-c", COMMAND, workers, "index", env=env)
     assert (done.returncode, done.stderr.strip()) == (130, "")
     assert "f59" in repo.ctx("impact", "f0", "--top", "0").stdout
+
+
+@pytest.mark.parametrize("module", ["parse", "matches"])
+def test_a_signal_that_the_caller_survives_loses_no_methods(monkeypatch, module):
+    unsent, handled = [signal.SIGINT], []
+
+    def send_once():
+        if unsent:
+            signal.raise_signal(unsent.pop())
+        return False
+
+    monkeypatch.setattr(f"ctxrepair.syntax.{module}.out_of_time", send_once)
+    before = signal.signal(signal.SIGINT, lambda number, _: handled.append(number))
+    try:
+        found = outline_file(language_named("python"), "a.py", b"def f(): pass\n" * 1000)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert (len(found.methods), handled) == (1000, [signal.SIGINT])
 
 
 def test_spawned_workers_run_neither_the_users_script_nor_the_repository(repo, tmp_path):
