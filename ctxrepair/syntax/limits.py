@@ -12,7 +12,7 @@ from ctxrepair.syntax.source import Unreadable
 MAX_SECONDS = 5  # of the processor, from a file's bytes to its rows or its changed methods
 # A tree takes up to 400 bytes for each word, punctuation mark and line. 50,000 lines of code have fewer.
 MAX_TOKENS = 750_000
-MAX_STATEMENTS = 200_000  # lines and semicolons; a statement takes the most
+MAX_STATEMENTS = 150_000  # lines and semicolons; a statement takes the most
 MAX_OPEN_BRACKETS = 5000
 
 _BRACKET_STEPS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")  # +1 and -1
