@@ -98,7 +98,7 @@ def _names_starting_with(typed: str) -> list[str]:
         return []
     if index is None:
         return []
-    names = set()
+    names: set[str] = set()
     for method in map(index.method, range(len(index))):
         names.update(map(without_parameters, (method.short, method.symbol, method.name)))
     return sorted(name for name in names if name.startswith(typed) and name.isprintable())

@@ -17,7 +17,7 @@ from ctxrepair.syntax.extract import definitions
 from ctxrepair.syntax.languages import language_named
 from ctxrepair.syntax.outline import Outline
 from ctxrepair.syntax.parse import parse
-from ctxrepair.syntax.source import decode
+from ctxrepair.syntax.source import Unreadable, decode
 
 MOST_SEARCHED = 60  # lines; each costs about a tenth of a second
 MOST_FRAMES = 4
@@ -104,7 +104,10 @@ class Finder:
 
 
 def _outline(file: SourceFile) -> Outline:
-    return definitions(parse(language_named(file.bug(1, 1).language), file.source.text))
+    try:
+        return definitions(parse(language_named(file.bug(1, 1).language), file.source.text))
+    except Unreadable as problem:
+        raise CtxError(f"{file.repo.shown_path(file.path)} {problem}; name a place in another file") from None
 
 
 def _code_lines(file: SourceFile) -> set[int]:

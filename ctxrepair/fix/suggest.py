@@ -52,7 +52,7 @@ def suggest(project: Project, query: Query) -> FixReport:
     try:
         return _answer(finder, query)
     except Unreadable as problem:
-        raise CtxError(f"the file {problem}; name another") from None
+        raise CtxError(f"the file of {query.place or 'the failure'} {problem}; name another") from None
 
 
 def _answer(finder: Finder, query: Query) -> FixReport:

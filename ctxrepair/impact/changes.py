@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ctxrepair.errors import CtxError
 from ctxrepair.index.index import Index
-from ctxrepair.index.project import note_skipped
-from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.index.project import behind_filter, note_skipped
+from ctxrepair.repo.attributes import Conversion, conversions
+from ctxrepair.repo.snapshot import Snapshot, why_unread
 from ctxrepair.syntax.compare import MethodChange, Version, compare
+from ctxrepair.syntax.extract import definitions
 from ctxrepair.syntax.languages import language_of
-from ctxrepair.syntax.parse import parse
+from ctxrepair.syntax.parse import Parsed, parse
 from ctxrepair.syntax.source import Unreadable, decode
 
 FILES_PER_READ = 50
@@ -40,37 +41,60 @@ def edits_between(old: Snapshot, new: Snapshot, wanted: Callable[[str], bool] = 
 def locate(index: Index, path: str, version: Version) -> int:
     """A method's number in the index of the snapshot that this version comes from."""
     span, method = index.methods_in(path), version.method
-    if not span:  # comparing a file reads less of it than indexing does, so it may pass where that does not
-        problem = next((entry.problem for entry in index.entries if entry.path == path), "is not indexed")
-        raise CtxError(f"{path} {problem}; leave it out with ctx.exclude")
     lines = index["method.line"][span.start : span.stop]
     here = [span[int(offset)] for offset in (lines == method.line).nonzero()[0]]
     named = [each for each in here if index.label(each).name == method.name]
     return next((each for each in named if index.label(each).signature in ("", method.signature)), named[0])
 
 
+def is_indexed(index: Index, path: str) -> bool:
+    """Comparing a file reads less of it than indexing does, so a file with edits may still be skipped."""
+    number = index.file_numbers.get(path)
+    if number is not None and (problem := index.entries[number].problem):
+        note_skipped(path, problem)
+    return bool(index.methods_in(path))
+
+
 def _changes(old: Snapshot, new: Snapshot, paths: list[str]) -> Iterator[tuple[str, MethodChange]]:
+    converted = conversions(new.repo, paths)
     for start in range(0, len(paths), FILES_PER_READ):
         batch = paths[start : start + FILES_PER_READ]
-        before, after = (
-            {path: b"" for path in batch if path not in side.blobs}
-            | side.read_many(side.blobs.keys() & batch)
-            for side in (old, new)
-        )
+        before, after = old.read_many(old.blobs.keys() & batch), new.read_many(new.blobs.keys() & batch)
         for path in batch:
-            language, old_content, content = language_of(path), before.get(path), after.get(path)
-            if language and old_content is not None and content is not None:
-                try:
-                    parsed = parse(language, decode(old_content).text)
-                    edited = parse(language, decode(content).text, parsed)
-                    changes = compare(parsed, edited)
-                except Unreadable as problem:
-                    note_skipped(path, str(problem))
-                    continue
-                if len(parsed.code) + len(edited.code) > LARGEST_KEPT:
-                    parsed.release_tree()
-                    edited.release_tree()
-                yield from ((path, change) for change in changes)
+            if not (language := language_of(path)):
+                continue
+            try:
+                parsed = parse(language, _text(old, before, path))
+                edited = parse(language, _text(new, after, path), parsed)
+                if filter_name := converted.get(path, Conversion()).filter:
+                    _refuse_if_hidden(parsed, filter_name)
+                    _refuse_if_hidden(edited, filter_name)
+                changes = compare(parsed, edited)
+            except Unreadable as problem:
+                note_skipped(path, str(problem))
+                continue
+            if len(parsed.code) + len(edited.code) > LARGEST_KEPT:
+                parsed.release_tree()
+                edited.release_tree()
+            for change in changes:
+                yield path, change
+
+
+def _text(snapshot: Snapshot, contents: dict[str, bytes | None], path: str) -> str:
+    """Empty on the side where the file does not exist."""
+    if path not in snapshot.blobs:
+        return ""
+    if path not in contents:
+        raise Unreadable("this clone has not fetched")
+    if (content := contents[path]) is None:
+        raise Unreadable(why_unread(snapshot.blobs[path]))
+    return decode(content).text
+
+
+def _refuse_if_hidden(version: Parsed, filter_name: str) -> None:
+    """Beside a cipher, every method would look added or removed."""
+    if version.code.strip() and not definitions(version).methods:
+        raise Unreadable(behind_filter(filter_name))
 
 
 def _follow_moves(edits: list[Edit]) -> list[Edit]:

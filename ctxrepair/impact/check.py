@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice
-from ctxrepair.impact.changes import Edit, edits_between, locate
+from ctxrepair.impact.changes import Edit, edits_between, is_indexed, locate
 from ctxrepair.impact.dismissals import pair_of, read_dismissals
 from ctxrepair.impact.ranking import Approach, LearnedRanker, open_ranker
 from ctxrepair.impact.report import Report
@@ -56,6 +56,7 @@ def run_check(project: Project, check: Check) -> Report:
         return Report(tuple(_targets(project.index(new), edits).values())) if check.list_targets else Report()
 
     investigator = investigate(project, old, check.history)
+    edits = [edit for edit in edits if not edit.old or is_indexed(investigator.index, edit.old_path)]
     model = load_check_model(project.settings.check_model)
     threshold, staged = model.thresholds[sensitivity], check.since is None and check.commit is None
     doubts = [verdict for verdict in judge(investigator, model, edits) if verdict.score >= threshold]
@@ -72,6 +73,7 @@ def run_check(project: Project, check: Check) -> Report:
     }
     targets = _targets(index, edits) | removed
     by_number = {investigator.number_of(edit): info for edit, info in targets.items() if edit.old}
+    warnings = [warning for warning in warnings if warning.target in by_number]
     results = [each for w in warnings if (each := word_warning(investigator, index, w, by_number[w.target]))]
     return Report(
         tuple(targets.values()), tuple(note_unstaged(project, index, results) if staged else results)
@@ -85,7 +87,11 @@ def investigate(project: Project, old: Snapshot, history: bool = True) -> Invest
 
 
 def _targets(index: Index, edits: list[Edit]) -> dict[Edit, MethodInfo]:
-    return {edit: index.method(locate(index, edit.path, edit.new)) for edit in edits if edit.new}
+    return {
+        edit: index.method(locate(index, edit.path, edit.new))
+        for edit in edits
+        if edit.new and is_indexed(index, edit.path)
+    }
 
 
 def _undismissed(index: Index, new: Snapshot, doubts: list[Verdict]) -> list[Verdict]:

@@ -77,7 +77,7 @@ def _find_targets(project: Project, query: Query) -> tuple[Index, list[int]]:
     if query.targets:
         return resolve(project, snapshot, query.targets)
 
-    from ctxrepair.impact.changes import edits_between, locate
+    from ctxrepair.impact.changes import edits_between, is_indexed, locate
 
     base = tip = snapshot.commit or "HEAD"
     if query.since is not None:
@@ -85,7 +85,9 @@ def _find_targets(project: Project, query: Query) -> tuple[Index, list[int]]:
     parent = project.repo.parent(tip) if query.rev is not None and query.since is None else base
     edits = edits_between(project.at_commit(parent), snapshot)
     index = project.index(snapshot, {edit.path for edit in edits if edit.new})
-    targets = sorted({locate(index, edit.path, edit.new) for edit in edits if edit.new})
+    targets = sorted(
+        {locate(index, edit.path, edit.new) for edit in edits if edit.new and is_indexed(index, edit.path)}
+    )
     if not targets:
         advice = "`git ctx check` finds the callers of removed ones" if edits else "name one, as in Foo#bar"
         notice(f"no method was edited or added; {advice}")

@@ -15,7 +15,7 @@ from ctxrepair.index.bags import BITS, bag_columns
 from ctxrepair.index.cache import Arrays
 from ctxrepair.index.identity import ANY_SIGNATURE, history_key
 from ctxrepair.index.receivers import CONSTRUCTOR, Keys, Receivers
-from ctxrepair.repo.blobs import MAX_FILE_BYTES
+from ctxrepair.repo.snapshot import why_unread
 from ctxrepair.syntax.extract import outline_file
 from ctxrepair.syntax.language import Language, dotted, plain_type
 from ctxrepair.syntax.limits import check_time, time_limit
@@ -65,7 +65,7 @@ def file_columns(language: Language, path: str, blob: str, content: bytes | None
     """A file that cannot be read gets no methods, and an entry that says why."""
     try:
         if content is None:
-            raise Unreadable(f"is over {MAX_FILE_BYTES >> 20} MiB")
+            raise Unreadable(why_unread(blob))
         with time_limit():
             return _columns(outline_file(language, path, content), path, blob, problem="")
     except Unreadable as error:

@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from ctxrepair.impact.changes import is_indexed
 from ctxrepair.impact.check import investigate
 from ctxrepair.impact.suspects import Investigator
 from ctxrepair.impact.verdicts import broken_contracts
@@ -23,6 +24,8 @@ def mine_examples(commits: int, project: Project) -> Arrays:
     names: list[str] = []
     for change, ordinary in _changes(project, commits):
         investigator = investigate(project, project.at_commit(change.commit.parent))
+        if not all(is_indexed(investigator.index, edit.old_path) for edit in change.edits if edit.old):
+            continue
         if all(investigator.index.shown[investigator.number_of(edit)] for edit in change.modified):
             cases += _cases(investigator, change, ordinary, names)
     if not names:

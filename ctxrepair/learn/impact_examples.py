@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ctxrepair.impact.changes import locate
+from ctxrepair.impact.changes import is_indexed, locate
 from ctxrepair.impact.evidence import Evidence, Gatherer
 from ctxrepair.impact.rough import HISTORY_WEIGHTS, weighed
 from ctxrepair.index.arrays import best_first, hashed
@@ -26,7 +26,8 @@ def mine_examples(commits: int, project: Project) -> Arrays:
     for change in sample_changes(project, commits, COMMIT_SIZES):
         parent = change.commit.parent
         index = project.index(project.at_commit(parent))
-        changed = [locate(index, edit.old_path, edit.old) for edit in change.modified if edit.old]
+        edits = [edit for edit in change.modified if is_indexed(index, edit.old_path)]
+        changed = [locate(index, edit.old_path, edit.old) for edit in edits if edit.old]
         changed = [method for method in changed if index.shown[method]]
         if len(changed) < 2:
             continue

@@ -43,7 +43,11 @@ def decode(content: bytes, known_encoding: str = "") -> Source:
     mark = next((mark for mark in _MARKS if content.startswith(mark)), b"")
     body = content[len(mark) :]
     declared = _DECLARED_ENCODING.match(body, 0, 500)
-    guesses = [_MARKS.get(mark, known_encoding or "utf-8"), *([declared[1].decode()] if declared else []), "cp1252"]
+    guesses = [
+        _MARKS.get(mark, known_encoding or "utf-8"),
+        *([declared[1].decode()] if declared else []),
+        "cp1252",
+    ]
     source = Source(body.decode("latin-1"), "latin-1", mark)  # holds any bytes at all
     for encoding in guesses:
         with suppress(ValueError, LookupError):

@@ -1,7 +1,7 @@
 """Files of extreme shapes are indexed, or skipped by name. None of them stops a command."""
 
 import pytest
-from samples import names
+from samples import edit_one_twin, names
 
 from ctxrepair.index.columns import file_columns
 from ctxrepair.index.tables import entries_of
@@ -86,3 +86,14 @@ def test_the_steps_of_one_file_share_a_clock(monkeypatch):
         with limits.time_limit():
             assert limits.out_of_time()
     assert not limits.out_of_time()
+
+
+def test_an_edited_file_that_the_index_skips_is_named_and_the_rest_is_checked(bank):
+    chain = "class A { A f(A a) {\n return a" + ".f(a)\n" * 20_000 + "; } }"
+    bank.commit({"A.java": chain})
+    bank.edit("A.java", "return a", "return this")
+    edit_one_twin(bank)
+    bank.git("add", ".")
+    for command in ("check", "impact"):
+        done = bank.ctx(command)
+        assert ("skipped A.java" in done.stderr, "totalCredits" in done.stdout) == (True, True)
