@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from samples import BANK
 
+pytest_plugins = ["tiny_models"]
+
 
 class Repo:
     def __init__(self, path):

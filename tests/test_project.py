@@ -16,7 +16,21 @@ from ctxrepair.repo.settings import KEYS
 
 CHECKOUT = Path(__file__).parent.parent
 # A package may import those before it. The modules beside the packages import none of them, but for the API.
-LAYERS = ["repo", "syntax", "index", "models", "impact", "fix", "learn", "api", "cli", "__main__"]
+LAYERS = [
+    "store",
+    "repo",
+    "syntax",
+    "index",
+    "models",
+    "impact",
+    "check",
+    "fix",
+    "learn",
+    "api",
+    "servers",
+    "cli",
+    "__main__",
+]
 ONLY_IN = {"torch": "models", "transformers": "models", "pygit2": "repo", "click": "cli", "lightgbm": "learn"}
 
 

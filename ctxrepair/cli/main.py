@@ -24,31 +24,16 @@ except KeyboardInterrupt:
 
 EXIT_BAD_INPUT, EXIT_BUG, EXIT_INTERRUPTED, EXIT_CLOSED_PIPE = 2, 3, 130, 141
 
-# Command -> the module of this package that defines it as `command`. Only the one in use is imported.
-COMMANDS = {
-    "impact": "impact",
-    "fix": "fix",
-    "check": "check",
-    "dismiss": "dismiss",
-    "hook": "hook",
-    "index": "index",
-    "models": "models",
-    "mcp": "mcp",
-    "completion": "completion",
-}
-TRAIN_COMMANDS = {
-    "impact": "train_impact",
-    "check": "train_check",
-    "fix": "train_fix",
-    "edits": "train_edits",
-}
-EVAL_COMMANDS = {"impact": "eval_impact", "fix": "eval_fix", "check": "eval_check"}
+# Each is a module that defines `command`. Only the one in use is imported.
+COMMANDS = ("impact", "fix", "check", "dismiss", "hook", "index", "models", "mcp", "completion")
+TRAIN_COMMANDS = ("impact", "check", "fix", "edits")
+EVAL_COMMANDS = ("impact", "fix", "check")
 
 
 class LazyGroup(click.Group):
-    def __init__(self, *args: Any, modules: dict[str, str], **kwargs: Any) -> None:
+    def __init__(self, *args: Any, package: str, modules: tuple[str, ...], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.modules = modules
+        self.package, self.modules = package, modules
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*self.modules, *self.commands]
@@ -56,7 +41,7 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.modules:
             return self.commands.get(cmd_name)
-        command: click.Command = import_module(f"ctxrepair.cli.{self.modules[cmd_name]}").command
+        command: click.Command = import_module(f"{self.package}.{cmd_name}").command
         command.name = cmd_name
         return command
 
@@ -64,6 +49,7 @@ class LazyGroup(click.Group):
 @click.group(
     "git ctx",
     cls=LazyGroup,
+    package="ctxrepair.cli.commands",
     modules=COMMANDS,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -77,9 +63,21 @@ def program(context: click.Context) -> None:
 
 
 program.add_command(
-    LazyGroup("train", modules=TRAIN_COMMANDS, help="Train a model on repositories' history.")
+    LazyGroup(
+        "train",
+        package="ctxrepair.cli.commands.train",
+        modules=TRAIN_COMMANDS,
+        help="Train a model on repositories' history.",
+    )
 )
-program.add_command(LazyGroup("eval", modules=EVAL_COMMANDS, help="Measure how often the answers are right."))
+program.add_command(
+    LazyGroup(
+        "eval",
+        package="ctxrepair.cli.commands.evaluate",
+        modules=EVAL_COMMANDS,
+        help="Measure how often the answers are right.",
+    )
+)
 
 
 @program.command("help")

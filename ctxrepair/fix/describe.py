@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from ctxrepair.feedback import plural
-from ctxrepair.fix.edits.borrowing import blocks
-from ctxrepair.fix.edits.clues import lines_of
-from ctxrepair.fix.edits.dialects import Dialect
-from ctxrepair.fix.edits.lexer import BREAK, Edit, Tokens, is_break, nesting, token_spans, without_breaks
-from ctxrepair.fix.member import Lines
+from ctxrepair.fix.members.edits.context.corpus import lines_of
+from ctxrepair.fix.members.edits.generators.borrowing import blocks
+from ctxrepair.fix.members.member import Lines
+from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.lexer import BREAK, TokenEdit, Tokens, is_break, nesting, token_spans, without_breaks
 
 LONGEST_QUOTE = 22  # characters; two of them and a label fit 80 columns
 
@@ -22,9 +22,9 @@ class Passage(NamedTuple):
     tokens: Tokens
 
     @classmethod
-    def of(cls, dialect: Dialect, lines: Lines) -> "Passage":
+    def of(cls, language: Language, lines: Lines) -> "Passage":
         text = "".join(BREAK + line for line in lines)
-        spans = token_spans(dialect, text)
+        spans = token_spans(language, text)
         return cls(text, spans, tuple(text[start:end] for start, end in spans))
 
     def reach(self, start: int, end: int) -> Span:
@@ -42,8 +42,8 @@ def changed_spans(old: Passage, new: Passage) -> tuple[list[Span], list[Span]]:
     return [old.reach(*each) for each, _ in pairs], [new.reach(*each) for _, each in pairs]
 
 
-def describe(dialect: Dialect, old_lines: Lines, new_lines: Lines) -> str:
-    old, new = Passage.of(dialect, old_lines), Passage.of(dialect, new_lines)
+def describe(language: Language, old_lines: Lines, new_lines: Lines) -> str:
+    old, new = Passage.of(language, old_lines), Passage.of(language, new_lines)
     if whole_lines := _line_change(old, new):
         return whole_lines
     pairs = _aligned(blocks(old.tokens, new.tokens))
@@ -51,7 +51,7 @@ def describe(dialect: Dialect, old_lines: Lines, new_lines: Lines) -> str:
     added = [new.tokens[slice(*each)] for _, each in pairs]
     if sorted(old.tokens) == sorted(new.tokens):
         return f"reorders {old.quote(pairs[0][0][0], max(pairs[-1][0][1], pairs[0][0][0] + 1))}"
-    if removed == [()] and added == [(dialect.negation,)]:
+    if removed == [()] and added == [(language.idioms.negation,)]:
         return "negates the condition"
     if len(pairs) == 2 and not any(removed) and added[0][-1] in "([" and added[1][-1] in ")]":
         outside = new.text[slice(*new.reach(*pairs[0][1]))], new.text[slice(*new.reach(*pairs[1][1]))]
@@ -97,7 +97,7 @@ def _line_change(old: Passage, new: Passage) -> str | None:
     return "reorders the lines" if len(after) == len(before) else "repeats a line"
 
 
-def _aligned(edits: list[Edit]) -> list[tuple[Span, Span]]:
+def _aligned(edits: list[TokenEdit]) -> list[tuple[Span, Span]]:
     """Each edit's span among the old tokens and among the new."""
     pairs, shift = [], 0
     for start, end, new in edits:

@@ -4,11 +4,11 @@ import base64
 import os
 import re
 import zlib
-from collections.abc import Sequence
 
 from ctxrepair.repo.blobs import blob_id
 from ctxrepair.repo.git import Repository
-from ctxrepair.syntax.source import decode
+from ctxrepair.syntax.alignment import common_ends
+from ctxrepair.text import decode
 
 CONTEXT_LINES = 3
 BYTES_PER_BINARY_LINE = 52
@@ -26,16 +26,9 @@ def git_diff(repo: Repository, path: str, old: bytes, new: bytes, encoding: str)
     return f"{header}GIT binary patch\n{_literal(new)}\n{_literal(old)}\n"
 
 
-def shared_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
-    """How many items two sequences share at the start, and then at the end."""
-    size = min(len(old), len(new))
-    first = next((at for at in range(size) if old[at] != new[at]), size)
-    return first, next((at for at in range(size - first) if old[-1 - at] != new[-1 - at]), size - first)
-
-
 def _hunk(old: bytes, new: bytes) -> str | None:
     before, after = (re.findall(rb".*\n|.+", content) for content in (old, new))
-    first, last = shared_ends(before, after)
+    first, last = common_ends(before, after)
     removed, added = before[first : len(before) - last], after[first : len(after) - last]
     above, below = before[max(first - CONTEXT_LINES, 0) : first], before[len(before) - last :][:CONTEXT_LINES]
     while not all(map(_is_text, above)):

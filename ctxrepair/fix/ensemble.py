@@ -8,15 +8,14 @@ import numpy as np
 
 from ctxrepair.errors import CtxError, ModelUnavailable
 from ctxrepair.feedback import notice
-from ctxrepair.fix.edits import engine
-from ctxrepair.fix.edits.dialects import dialect_of
-from ctxrepair.fix.edits.lexer import Tokens, lex, without_breaks
-from ctxrepair.fix.member import Bug, Lines, Member, Ranking
+from ctxrepair.fix.members.edits import engine
+from ctxrepair.fix.members.member import Ballot, Bug, Lines, Member
 from ctxrepair.fix.report import ModelUse, Vote
 from ctxrepair.fix.validity import SyntaxCheck
-from ctxrepair.forest import shares
 from ctxrepair.repo.settings import Settings
+from ctxrepair.store.forest import shares
 from ctxrepair.syntax.languages import language_named
+from ctxrepair.syntax.lexer import Tokens, lex, without_breaks
 
 T = TypeVar("T")
 
@@ -88,7 +87,7 @@ def open_ensemble(chosen: Sequence[str], settings: Settings, built_in: Callable[
     if names == [engine.NAME]:
         return Ensemble(names, [built_in()])
 
-    from ctxrepair.fix.neural import default_members, load_member
+    from ctxrepair.fix.members.neural import default_members, load_member
 
     ensemble = Ensemble(names or [engine.NAME, *default_members()])
     for name in ensemble.names:
@@ -116,7 +115,7 @@ class _Meanings:
         return tokens, len(alike) - 1
 
 
-def merge(bug: Bug, rankings: Sequence[Ranking]) -> list[Candidate]:
+def merge(bug: Bug, rankings: Sequence[Ballot]) -> list[Candidate]:
     """Each distinct replacement that parses and changes the code, with everyone who proposed it."""
     syntax = SyntaxCheck(bug)
     meanings = _Meanings(syntax)
@@ -161,7 +160,7 @@ def blend(bug: Bug, merged: list[Candidate], verdicts: Verdicts) -> list[Candida
 
 def essence(bug: Bug, lines: Lines) -> Tokens:
     """The tokens of a replacement, and its indentation where it has meaning."""
-    tokens = lex(dialect_of(bug.language), lines)
+    tokens = lex(language_named(bug.language), lines)
     return tokens if language_named(bug.language).indented else without_breaks(tokens)
 
 

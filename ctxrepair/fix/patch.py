@@ -7,13 +7,13 @@ from functools import cached_property, partial
 
 from ctxrepair.errors import CtxError
 from ctxrepair.fix.diffs import git_diff
-from ctxrepair.fix.member import Bug, Lines, split_lines
+from ctxrepair.fix.members.member import Bug, Lines, split_lines
 from ctxrepair.repo.attributes import Conversion, conversions
 from ctxrepair.repo.git import Repository
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.repo.writing import rewrite_files
 from ctxrepair.syntax.languages import language_of
-from ctxrepair.syntax.source import Source, Unreadable, decode
+from ctxrepair.text import Source, Unreadable, decode
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,20 @@
 from dataclasses import dataclass
 
 from ctxrepair.fix.describe import describe
-from ctxrepair.fix.edits.dialects import Dialect, dialect_of
 from ctxrepair.fix.patch import Patch
+from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.languages import language_named
+
+__all__ = [
+    "FixReport",
+    "ModelUse",
+    "Patch",
+    "Suggestion",
+    "TestRuns",
+    "Twin",
+    "dialect_for",
+    "language_of_patch",
+]
 
 JSON_VERSION = 1
 LONG_SHOT = 0.08  # a best chance below this is worth a warning
@@ -37,7 +49,7 @@ class Suggestion:
 
     @property
     def description(self) -> str:
-        return describe(dialect_for(self.patch), self.patch.old, self.patch.replacement)
+        return describe(language_of_patch(self.patch), self.patch.old, self.patch.replacement)
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -109,8 +121,11 @@ class FixReport:
         }
 
 
-def dialect_for(patch: Patch) -> Dialect:
-    return dialect_of(patch.file.bug(patch.line, patch.end_line).language)
+def language_of_patch(patch: Patch) -> Language:
+    return language_named(patch.file.bug(patch.line, patch.end_line).language)
+
+
+dialect_for = language_of_patch  # its name in the first release
 
 
 def _patch_json(patch: Patch) -> dict[str, object]:

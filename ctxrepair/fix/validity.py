@@ -9,11 +9,11 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from ctxrepair.fix.member import Bug, Lines
+from ctxrepair.fix.members.member import Bug, Lines
 from ctxrepair.syntax.form import Form, directives_in, form_of
 from ctxrepair.syntax.languages import language_named
 from ctxrepair.syntax.parse import Parsed, parse
-from ctxrepair.syntax.source import Unreadable
+from ctxrepair.text import Unreadable
 
 # The Java grammar takes any expression for a statement, and the compiler does not.
 _JAVA_STATEMENTS = re.compile("assignment|update|invocation|creation|switch")

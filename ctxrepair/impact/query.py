@@ -7,17 +7,17 @@ import numpy as np
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice
-from ctxrepair.impact.evidence import Evidence
-from ctxrepair.impact.ranking import Approach, LearnedRanker, Ranker, open_ranker
+from ctxrepair.impact.features.extractor import Evidence
+from ctxrepair.impact.ranker import LearnedRanker, Ranker, RankingOptions, open_ranker
 from ctxrepair.impact.reasons import Explainer, by_strength
 from ctxrepair.impact.report import CallLink, Report, Result
-from ctxrepair.impact.targets import resolve
-from ctxrepair.index.arrays import best_first
 from ctxrepair.index.excerpts import Excerpts
 from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project, report_skipped
+from ctxrepair.index.targets import resolve
 from ctxrepair.repo.settings import RANKERS
+from ctxrepair.store.arrays import best_first
 
 SCOPES = ("all", "file", "other")
 MOST_TARGETS = 50  # each costs one ranking; of more, the longest methods stand for the rest
@@ -25,7 +25,7 @@ MOST_REASONS = 3
 
 
 @dataclass(frozen=True)
-class Query:
+class ImpactQuery:
     targets: Sequence[str] = ()  # none: the changed methods
     rev: str | None = None
     staged: bool = False
@@ -33,10 +33,10 @@ class Query:
     scope: str = "all"
     top: int = 10  # 0 for all
     explain: bool = False
-    approach: Approach = field(default_factory=Approach)
+    approach: RankingOptions = field(default_factory=RankingOptions)
 
 
-def find_impact(project: Project, query: Query) -> Report:
+def find_impact(project: Project, query: ImpactQuery) -> Report:
     index, targets = _find_targets(project, query)
     report_skipped(index)
     if not targets:
@@ -64,7 +64,7 @@ def find_impact(project: Project, query: Query) -> Report:
     return Report(tuple(map(index.method, targets)), tuple(results[each] for each in chosen), calibrated)
 
 
-def _find_targets(project: Project, query: Query) -> tuple[Index, list[int]]:
+def _find_targets(project: Project, query: ImpactQuery) -> tuple[Index, list[int]]:
     if query.scope not in SCOPES or query.top < 0:
         raise CtxError(f"the scope must be one of {', '.join(SCOPES)}, and the number of results 0 or more")
     if query.approach.ranker not in (None, *RANKERS):
@@ -77,7 +77,7 @@ def _find_targets(project: Project, query: Query) -> tuple[Index, list[int]]:
     if query.targets:
         return resolve(project, snapshot, query.targets)
 
-    from ctxrepair.impact.changes import edits_between, is_indexed, locate
+    from ctxrepair.index.changes import edits_between, is_indexed, locate
 
     base = tip = snapshot.commit or "HEAD"
     if query.since is not None:
@@ -109,7 +109,7 @@ def _merged_scores(
         notice(f"ranking for the {MOST_TARGETS} longest of {len(targets):,} targets")
     best, pulled_by = np.full(len(index), -np.inf), np.zeros(len(index), np.intp)
     evidence = {}
-    for target in np.array(targets)[best_first(index["method.tokens"][targets], MOST_TARGETS)].tolist():
+    for target in np.array(targets)[best_first(index.methods.tokens[targets], MOST_TARGETS)].tolist():
         ranking = ranker.rank(target)
         better = ranking.scores > best
         best[better], pulled_by[better] = ranking.scores[better], target

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ctxrepair.feedback import plural
-from ctxrepair.impact.cochange import RECENT_COMMITS, CoChange
-from ctxrepair.impact.evidence import Evidence
-from ctxrepair.impact.ranking import ImpactModel, without
+from ctxrepair.impact.features.extractor import Evidence
+from ctxrepair.impact.features.history import RECENT_COMMITS, CoChange
+from ctxrepair.impact.ranker import ImpactModel, without
 from ctxrepair.index.bags import terms_of
 from ctxrepair.index.excerpts import Excerpts
 from ctxrepair.index.index import Index
@@ -78,7 +78,7 @@ class Explainer:
             *self._activity(method),
         ]
         if self.index.scope[method] == self.index.scope[self.target]:
-            whole = "class" if self.index["scope.is_class"][self.index.scope[method]] else "file"
+            whole = "class" if self.index.scopes.is_class[self.index.scope[method]] else "file"
             nearness = "next to it in" if abs(method - self.target) == 1 else "in"
             found.append(Reason(PLACE, f"{nearness} the same {whole}"))
         return found or [Reason(PLACE, "no direct link; ranked by its own and its neighbours' words")]
@@ -120,7 +120,7 @@ class Explainer:
 
     def _kinship(self, method: int) -> Iterator[Reason]:
         index = self.index
-        if index["method.name"][method] != index["method.name"][self.target]:
+        if index.methods.name[method] != index.methods.name[self.target]:
             return
         if method in self.overrides:
             yield Reason("overrides", "overrides it")
@@ -139,7 +139,7 @@ class Explainer:
             yield Reason("look-alike", f"look-alike code ({alike:.0%} the same)")
         fields = self.excerpts.shared("fields", self.target, method) if self._share_fields(method) else []
         if fields:
-            noun = "field" if index["scope.is_class"][index.scope[method]] else "variable"
+            noun = "field" if index.scopes.is_class[index.scope[method]] else "variable"
             yield Reason("fields", f"shares {noun}{'s' * (len(fields) > 1)} {_listed(fields)}")
         if self._uncommon_names_shared[method]:
             names = self.excerpts.shared("names", self.target, method)
@@ -176,17 +176,17 @@ class Explainer:
             )
 
     def _same_history(self, first: int, second: int) -> bool:
-        keys = self.index["method.history"]
+        keys = self.index.methods.history
         return bool(self.index.file[first] == self.index.file[second] and keys[first] == keys[second])
 
     def _overloaded(self, method: int) -> bool:
-        span, keys = self.index.methods_in(self.index.path_of(method)), self.index["method.history"]
+        span, keys = self.index.methods_in(self.index.path_of(method)), self.index.methods.history
         return bool(np.count_nonzero(keys[span.start : span.stop] == keys[method]) > 1)
 
     def _share_fields(self, method: int) -> bool:
         """Whether a field of one name is the same field in both."""
         scope = self.index.scope[method]
-        static = self.index["method.static"]
+        static = self.index.methods.static
         in_one_file = self.index.file[method] == self.index.file[self.target]
         return scope in self._related_scopes or bool(in_one_file and (static[method] or static[self.target]))
 
@@ -194,8 +194,8 @@ class Explainer:
     def _related_scopes(self) -> set[int]:
         own, below, above = (
             self.index.scope[self.target],
-            self.index["graph.subclass"],
-            self.index["graph.superclass"],
+            self.index.graph.subclass,
+            self.index.graph.superclass,
         )
         return {own, *above[below == own], *below[above == own]}
 
@@ -220,7 +220,7 @@ class Explainer:
     @cached_property
     def _reached_by(self) -> dict[int, tuple[int, int]]:
         """For each method within three calls of the target, the last link on the way there."""
-        caller, callee = self.index["graph.caller"], self.index["graph.callee"]
+        caller, callee = self.index.graph.caller, self.index.graph.callee
         seen = np.arange(len(self.index)) == self.target
         reached: dict[int, tuple[int, int]] = {}
         for _ in range(3):

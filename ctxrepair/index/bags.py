@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from ctxrepair.index.arrays import hashed, owners_of, paired, ranges, starts_of
-from ctxrepair.index.cache import Arrays
+from ctxrepair.store.arrays import hashed, owners_of, paired, ranges, starts_of
+from ctxrepair.store.cache import Arrays
 
 # Bag -> the bits kept of a term's hash. Plain arrays of that size then replace dictionaries.
 BITS = {
@@ -86,13 +86,17 @@ class Bag:
     def terms(self) -> np.ndarray:
         return self.arrays[f"{self.name}.term"]
 
+    @cached_property
+    def norms(self) -> np.ndarray:
+        return self.arrays[f"norm.{self.name}"]
+
     def weights(self) -> np.ndarray:
         """The TF-IDF weight of every entry."""
         terms = self.terms.astype(np.intp)
         rarity = self._rarity(np.arange(len(self.sizes) + 1))
         return np.asarray(self._counted(slice(None)) * rarity.take(np.bincount(terms).take(terms)))
 
-    def norms(self) -> np.ndarray:
+    def compute_norms(self) -> np.ndarray:
         """The length of each method's vector, or 1 if it is empty. The index stores these."""
         squares = np.add.reduceat(np.append(self.weights() ** 2, np.float32(0)), self.starts[:-1])
         return np.sqrt(np.where(self.sizes > 0, squares, np.float32(1)))
@@ -112,23 +116,19 @@ class Bag:
 
     def cosines(self, method: int, overlap: Overlap) -> np.ndarray:
         """Of every method with one, given the overlap with that one's terms."""
-        own = (
-            self._counted(slice(*self.starts[method : method + 2])) / self.arrays[f"norm.{self.name}"][method]
-        )
+        own = self._counted(slice(*self.starts[method : method + 2])) / self.norms[method]
         return self._products(own, overlap)
 
     def dot(self, methods: np.ndarray, shares: np.ndarray) -> np.ndarray:
         """Each method's unit vector times a weighted sum of some methods' unit vectors."""
         entries = ranges(self.starts[methods], self.sizes[methods])
-        scale = np.repeat(shares / self.arrays[f"norm.{self.name}"][methods], self.sizes[methods])
+        scale = np.repeat(shares / self.norms[methods], self.sizes[methods])
         terms, which = np.unique(self.terms[entries], return_inverse=True)
         return self._products(np.bincount(which, scale * self._counted(entries)), self.overlap(terms))
 
     def _products(self, counted: np.ndarray, overlap: Overlap) -> np.ndarray:
         products = (counted * overlap.rarity**2)[overlap.terms] * self._counted(overlap.entries)
-        return np.asarray(
-            np.bincount(overlap.rows, products, len(self.sizes)) / self.arrays[f"norm.{self.name}"]
-        )
+        return np.asarray(np.bincount(overlap.rows, products, len(self.sizes)) / self.norms)
 
     def holders(self, texts: Iterable[str]) -> np.ndarray:
         """The methods that may have any of these terms. Hashes can collide, so read the code to be sure."""

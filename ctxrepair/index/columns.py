@@ -1,29 +1,33 @@
-"""One file's outline as rows of the index's tables.
-
-A column is named `table.column`. Rows refer to each other by their number within the file, so a file's
-rows are the same in every snapshot, and `tables` can splice them without looking inside.
-"""
+"""One file's outline as rows of the index's tables, which `schema` describes."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
-from ctxrepair.index.arrays import hashed
 from ctxrepair.index.bags import BITS, bag_columns
-from ctxrepair.index.cache import Arrays
 from ctxrepair.index.identity import ANY_SIGNATURE, history_key
 from ctxrepair.index.receivers import CONSTRUCTOR, Keys, Receivers
+from ctxrepair.index.schema import (
+    AliasTable,
+    CallTable,
+    ChoiceTable,
+    MethodTable,
+    ReceiverTable,
+    ScopeTable,
+    SuperTable,
+)
 from ctxrepair.repo.snapshot import why_unread
+from ctxrepair.store.arrays import hashed
+from ctxrepair.store.cache import Arrays
 from ctxrepair.syntax.extract import outline_file
 from ctxrepair.syntax.language import Language, dotted, plain_type
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import ANY_NUMBER, TYPED_ARGUMENTS, Method, Outline
 from ctxrepair.syntax.roles import says_generated
-from ctxrepair.syntax.source import Unreadable
 from ctxrepair.syntax.tokens import is_literal, is_name, tokenize, words
 from ctxrepair.syntax.usage import fields_used
+from ctxrepair.text import Unreadable
 
 # Imports multiply the places to look for each type, and nested methods repeat their comments.
 MOST_KEY_BYTES = 50_000_000
@@ -33,32 +37,6 @@ MOST_TERMS = 5_000_000  # 50,000 lines of code have about one million
 _BRANCHES = frozenset(("if", "elif", "for", "while", "case", "catch", "except", "when", "match", "?"))
 _LOGIC = frozenset(("&&", "||", "and", "or", "==", "!=", "<=", ">=", "is", "instanceof"))
 _HIDDEN = frozenset(("private", "protected"))
-
-_METHOD = {
-    "line": "i4",
-    "end_line": "i4",
-    "scope": "i4",
-    "name": "u4",
-    "lookup": "u4",  # the name that calls use
-    "signature": "u4",
-    "types": "u4",
-    "returns": "u4",
-    "symbol": "u4",
-    "history": "u4",
-    "fewest": "u1",
-    "most": "u1",
-    "overloadable": "?",
-    "constructor": "?",
-    "test": "?",
-    "hidden": "?",
-    "static": "?",
-    "tokens": "i4",
-    "branches": "i4",
-    "logic": "i4",
-    "label": "i4",  # how many bytes of the label table are its
-}
-_SCOPE = {"key": "u4", "qualified": "u4", "name": "u4", "is_class": "?"}
-_CALL = {"method": "i4", "receiver": "i4", "name": "u4", "arguments": "u1", "types": "u4", "line": "i4"}
 
 
 def file_columns(language: Language, path: str, blob: str, content: bytes | None) -> Arrays:
@@ -123,7 +101,7 @@ def _method_columns(outline: Outline, receivers: Receivers) -> Arrays:
                 len(labels[-1]),
             )
         )
-    columns = _table("method", _METHOD, rows) | {"label.byte": np.concatenate([_bytes(""), *labels])}
+    columns = MethodTable.from_rows(rows) | {"label.byte": np.concatenate([_bytes(""), *labels])}
     for bag, each_methods_texts in bags.items():
         columns |= bag_columns(bag, each_methods_texts)
     return columns
@@ -185,12 +163,12 @@ def _reference_columns(outline: Outline, receivers: Receivers) -> Arrays:
         supers += [(position, number_of(keys)) for keys in receivers.for_supers(scope)]
 
     return (
-        _table("call", _CALL, calls)
-        | _table("scope", _SCOPE, scopes)
-        | _table("alias", {"scope": "i4", "key": "u4"}, aliases)
-        | _table("super", {"scope": "i4", "receiver": "i4"}, supers)
-        | _table("receiver", {"choices": "i4"}, [(len(keys),) for keys in numbers])
-        | _table("choice", {"key": "u4"}, [(key(text),) for keys in numbers for text in keys])
+        CallTable.from_rows(calls)
+        | ScopeTable.from_rows(scopes)
+        | AliasTable.from_rows(aliases)
+        | SuperTable.from_rows(supers)
+        | ReceiverTable.from_rows([(len(keys),) for keys in numbers])
+        | ChoiceTable.from_rows([(key(text),) for keys in numbers for text in keys])
     )
 
 
@@ -209,11 +187,6 @@ def _has_type_variable(method: Method) -> bool:
     """An override may put any type where `T` stands."""
     types = (parameter.type.rstrip("[].") for parameter in method.parameters)
     return any(name.isupper() and len(name) <= 2 for name in types)
-
-
-def _table(name: str, types: dict[str, str], rows: Sequence[tuple[Any, ...]]) -> Arrays:
-    records = np.array(rows, list(types.items()))
-    return {f"{name}.{column}": records[column].copy() for column in types}
 
 
 def _bytes(text: str) -> np.ndarray:

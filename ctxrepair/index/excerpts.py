@@ -6,8 +6,8 @@ import numpy as np
 
 from ctxrepair.index.bags import terms_of
 from ctxrepair.index.index import Index
-from ctxrepair.syntax.source import decode
 from ctxrepair.syntax.tokens import tokenize
+from ctxrepair.text import decode
 
 
 class Excerpts:
@@ -27,7 +27,7 @@ class Excerpts:
         path = self.index.path_of(method)
         if path not in self._lines:
             self.prepare([method])
-        first, last = self.index["method.line"][method], self.index["method.end_line"][method]
+        first, last = self.index.methods.line[method], self.index.methods.end_line[method]
         return "\n".join(self._lines[path][first - 1 : last])
 
     def shared(self, bag: str, first: int, second: int) -> list[str]:

@@ -2,21 +2,21 @@
 
 import marshal
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ctxrepair.index import tables
-from ctxrepair.index.cache import Arrays, digest
 from ctxrepair.index.identity import history_key
 from ctxrepair.index.project import Project
+from ctxrepair.index.schema import Column, Table
 from ctxrepair.repo import log
 from ctxrepair.repo.blobs import read_blobs
 from ctxrepair.repo.log import Commit, FileChange
+from ctxrepair.store.cache import Arrays, digest
 from ctxrepair.syntax.languages import language_of
-from ctxrepair.syntax.source import Unreadable, decode
+from ctxrepair.text import Unreadable, decode
 
 VERSION = 1
 MOST_FILES_IN_COMMIT = 25  # a larger commit is a sweep, and says little about what belongs together
@@ -30,26 +30,42 @@ class EditedMethods(NamedTuple):
     added: tuple[int, ...] = ()
 
 
-@dataclass
-class History:
-    """Commits are numbered by age, the newest 0. Each change is of one file, under its newest name."""
+class CommitTable(Table):
+    """Commits are numbered by age, the newest 0."""
 
-    project: Project
-    arrays: Arrays
-    _edited: dict[int, EditedMethods] = field(default_factory=dict)
+    NAME = "commit"
+    id = Column()
+    time = Column()
+
+
+class ChangeTable(Table):
+    """Each row is one file in one commit. Paths are numbers in `History.paths`."""
+
+    NAME = "change"
+    commit = Column()
+    path = Column()  # its newest
+    path_then = Column()
+    old_blob = Column()  # empty if the commit created the file
+    blob = Column()
+
+
+class History:
+    def __init__(self, project: Project, arrays: Arrays) -> None:
+        self.project = project
+        self.commits = CommitTable(arrays)
+        self.changes = ChangeTable(arrays)
+        self._path_bytes = arrays["paths"]
+        self._edited: dict[int, EditedMethods] = {}
 
     def __len__(self) -> int:
-        return len(self.arrays["commit.id"])
-
-    def __getitem__(self, column: str) -> np.ndarray:
-        return self.arrays[column]
+        return len(self.commits.id)
 
     @cached_property
     def paths(self) -> list[str]:
-        return self["paths"].tobytes().decode(errors="surrogateescape").split("\0")[:-1]
+        return self._path_bytes.tobytes().decode(errors="surrogateescape").split("\0")[:-1]
 
     def commit_id(self, age: int) -> str:
-        return str(self["commit.id"][age].decode())
+        return str(self.commits.id[age].decode())
 
     def edited_methods(self, changes: Iterable[int]) -> dict[int, EditedMethods]:
         """A file that a commit created counts as no edit."""
@@ -61,10 +77,10 @@ class History:
         return {number: self._edited.get(number, EditedMethods()) for number in changes}
 
     def _change(self, number: int) -> FileChange | None:
-        if not (old_blob := self["change.old_blob"][number].decode()):
+        if not (old_blob := self.changes.old_blob[number].decode()):
             return None
-        path = self.paths[self["change.path_then"][number]]
-        return FileChange(path, path, old_blob, self["change.blob"][number].decode())
+        path = self.paths[self.changes.path_then[number]]
+        return FileChange(path, path, old_blob, self.changes.blob[number].decode())
 
 
 def read_history(project: Project, tip: str | None) -> History:

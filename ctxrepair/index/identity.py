@@ -1,6 +1,6 @@
 """How a method is recognised across files and commits."""
 
-from ctxrepair.index.arrays import hashed
+from ctxrepair.store.arrays import hashed
 from ctxrepair.syntax.outline import Method
 
 ANY_SIGNATURE = 0  # in place of a signature's hash

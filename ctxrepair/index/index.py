@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ctxrepair.index.arrays import hashed, join, least_in_group, owners_of, starts_of
 from ctxrepair.index.bags import BITS, Bag
-from ctxrepair.index.cache import Arrays
-from ctxrepair.index.graph import link, project_wide
+from ctxrepair.index.graph import link
+from ctxrepair.index.schema import Tables
 from ctxrepair.index.tables import Entry, entries_of
 from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.store.arrays import hashed, join, least_in_group, owners_of, starts_of
+from ctxrepair.store.cache import Arrays
 from ctxrepair.syntax.language import dotted
 
 VERSION = 1  # of the derived columns
@@ -53,30 +54,27 @@ def describe(path: str, module: str, label: Label, lines: tuple[int, int], clash
 
 def derive(tables: Arrays) -> Arrays:
     """What depends on all files together."""
-    return link(tables) | {f"norm.{bag}": Bag(bag, tables).norms() for bag in BITS}
+    return link(Tables(tables)) | {f"norm.{bag}": Bag(bag, tables).compute_norms() for bag in BITS}
 
 
-class Index:
+class Index(Tables):
     def __init__(self, snapshot: Snapshot, key: str, arrays: Arrays) -> None:
+        super().__init__(arrays)
         self.snapshot = snapshot
         self.key = key  # names its content
-        self.arrays = arrays
         self.bags = {bag: Bag(bag, arrays) for bag in BITS}
         self.entries: list[Entry] = entries_of(arrays)
-        self.file_starts = starts_of(arrays["file.method"])
-        self.file = owners_of(arrays["file.method"])  # of each method
+        self.file_starts = starts_of(self.files.method_count)
+        self.file = owners_of(self.files.method_count)  # of each method
         self.shown = np.ones(len(self), bool)  # whether a method may be a result
 
     def __len__(self) -> int:
         return len(self.file)
 
-    def __getitem__(self, column: str) -> np.ndarray:
-        return self.arrays[column]
-
     @cached_property
     def scope(self) -> np.ndarray:
         """Of each method: its class, or its module."""
-        return project_wide(self.arrays, "method", "scope")
+        return self.project_wide(self.methods.scope, self.methods, self.scopes)
 
     @cached_property
     def file_numbers(self) -> dict[str, int]:
@@ -92,60 +90,61 @@ class Index:
     def method_at(self, path: str, line: int) -> int | None:
         """The innermost one."""
         span = self.methods_in(path)
-        first, last = (self[f"method.{end}"][span.start : span.stop] for end in ("line", "end_line"))
+        rows = slice(span.start, span.stop)
+        first, last = self.methods.line[rows], self.methods.end_line[rows]
         around = np.flatnonzero((first <= line) & (line <= last))
         return span[around[-1]] if len(around) else None
 
     def named(self, name: str) -> list[int]:
-        found: list[int] = np.flatnonzero(self["method.name"] == hashed(name)).tolist()
+        found: list[int] = np.flatnonzero(self.methods.name == hashed(name)).tolist()
         return [method for method in found if self.label(method).name == name]
 
     def label(self, method: int) -> Label:
-        text = self["label.byte"][self._label_starts[method] : self._label_starts[method + 1]]
+        text = self.labels.byte[self._label_starts[method] : self._label_starts[method + 1]]
         return Label(*text.tobytes().decode().split("\0"))
 
     def method(self, method: int) -> MethodInfo:
         entry = self.entries[self.file[method]]
-        lines = int(self["method.line"][method]), int(self["method.end_line"][method])
+        lines = int(self.methods.line[method]), int(self.methods.end_line[method])
         return describe(entry.path, entry.module, self.label(method), lines, self._clashes[method])
 
     def callers(self, method: int) -> np.ndarray:
-        return np.asarray(self["graph.caller"][self["graph.callee"] == method])
+        return np.asarray(self.graph.caller[self.graph.callee == method])
 
     def callees(self, method: int) -> np.ndarray:
-        return np.asarray(self["graph.callee"][self["graph.caller"] == method])
+        return np.asarray(self.graph.callee[self.graph.caller == method])
 
     def call_line(self, caller: int, callee: int) -> int | None:
-        first, last = np.searchsorted(self["graph.caller"], np.array([caller, caller + 1], np.int32))
-        lines = self["graph.line"][first:last][self["graph.callee"][first:last] == callee]
+        first, last = np.searchsorted(self.graph.caller, np.array([caller, caller + 1], np.int32))
+        lines = self.graph.line[first:last][self.graph.callee[first:last] == callee]
         return int(lines[0]) if len(lines) else None
 
     def overrides(self, method: int) -> np.ndarray:
         """The methods that override this one."""
-        return np.asarray(self["graph.override"][self["graph.overridden"] == method])
+        return np.asarray(self.graph.override[self.graph.overridden == method])
 
     def overridden(self, method: int) -> np.ndarray:
         """The methods that this one overrides."""
-        return np.asarray(self["graph.overridden"][self["graph.override"] == method])
+        return np.asarray(self.graph.overridden[self.graph.override == method])
 
     def classes_named(self, name: str) -> np.ndarray:
         """The scopes of the classes with this simple name, and of all that they inherit from."""
-        own = np.flatnonzero(self["scope.name"] == hashed(name))
-        return np.union1d(own, self["graph.superclass"][join(own, self["graph.subclass"])[1]])
+        own = np.flatnonzero(self.scopes.name == hashed(name))
+        return np.union1d(own, self.graph.superclass[join(own, self.graph.subclass)[1]])
 
     def files_declaring(self, name: str) -> list[str]:
         """The files that hold the members of a class with this simple name."""
-        files = np.unique(owners_of(self["file.scope"])[self.classes_named(name)])
+        files = np.unique(owners_of(self.files.scope_count)[self.classes_named(name)])
         return [self.entries[number].path for number in files]
 
     @cached_property
     def _label_starts(self) -> np.ndarray:
-        return starts_of(self["method.label"])
+        return starts_of(self.methods.label)
 
     @cached_property
     def _clashes(self) -> np.ndarray:
-        order = np.argsort(self["method.symbol"])
-        symbols, files = self["method.symbol"][order], self.file[order]
+        order = np.argsort(self.methods.symbol)
+        symbols, files = self.methods.symbol[order], self.file[order]
         clashes = np.zeros(len(self), bool)
         clashes[order] = least_in_group(symbols, files) != -least_in_group(symbols, -files)
         return clashes

@@ -9,8 +9,8 @@ import numpy as np
 
 from ctxrepair.feedback import notice, plural
 from ctxrepair.index import tables
-from ctxrepair.index.cache import Cache, digest
 from ctxrepair.index.index import VERSION, Index, derive
+from ctxrepair.index.schema import Tables
 from ctxrepair.repo import snapshot as snapshots
 from ctxrepair.repo.attributes import conversions, has_driver
 from ctxrepair.repo.blobs import blob_id
@@ -18,6 +18,7 @@ from ctxrepair.repo.git import Repository, open_repository
 from ctxrepair.repo.log import FileChange
 from ctxrepair.repo.settings import Settings, read_settings
 from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.store.cache import Cache, digest
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.syntax.roles import role_of_path
 
@@ -68,8 +69,8 @@ class Project:
         )
         shown_files = np.array([self.shows(entry.path) for entry in index.entries], bool)
         if "generated" not in self.settings.include:
-            shown_files &= ~index["file.generated"]
-        index.shown = shown_files[index.file] & (("tests" in self.settings.include) | ~index["method.test"])
+            shown_files &= ~index.files.generated
+        index.shown = shown_files[index.file] & (("tests" in self.settings.include) | ~index.methods.test)
         return index
 
     def index_of(self, snapshot: Snapshot, paths: Collection[str]) -> Index:
@@ -87,7 +88,7 @@ class Project:
             arrays = tables.assemble(snapshot, ordered, self.cache, earlier)
             del earlier
             arrays |= derive(arrays)
-            if len(arrays["file.entry"]) < len(ordered):
+            if len(Tables(arrays).files.method_count) < len(ordered):
                 key = _without_missing(snapshot, ordered, [each.path for each in tables.entries_of(arrays)])
             if not self.replaying:
                 self.cache.save_arrays(INDEX_KIND, key, arrays)
@@ -129,7 +130,7 @@ def _hidden_by_filters(index: Index) -> dict[str, str]:
     """Files without methods that were read as a filter stores them, each with the filter's name."""
     snapshot, without_methods = index.snapshot, []
     empty = blob_id(snapshot.repo, b"")
-    for number in np.flatnonzero(index["file.method"] == 0):
+    for number in np.flatnonzero(index.files.method_count == 0):
         entry = index.entries[number]
         if not entry.problem and entry.blob != empty:
             without_methods.append(entry.path)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ctxrepair.feedback import progress
-from ctxrepair.index.arrays import starts_of
-from ctxrepair.index.cache import Arrays, Cache, digest, pack, unpack
 from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.store.arrays import starts_of
+from ctxrepair.store.cache import Arrays, Cache, digest, pack, unpack
 from ctxrepair.syntax.languages import language_named, language_of
 
 VERSION = 2  # of the parsed rows: raise it with any change to `syntax` or `columns` that alters them

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from ctxrepair.errors import ModelUnavailable
 from ctxrepair.feedback import notice, shell_word
-from ctxrepair.index.cache import digest
-from ctxrepair.models import memory
+from ctxrepair.models import notes
 from ctxrepair.models.spec import Checkpoint, ModelSpec
+from ctxrepair.store.cache import digest
 
 SECONDS_FOR_THE_HUB_TO_ANSWER = 15
 
@@ -49,12 +49,12 @@ def known_problem(spec: ModelSpec, checkpoint: Checkpoint) -> str | None:
         return f"{checkpoint} lacks config.json or the weights; correct `folder` in models.toml"
     if spec.state_dict and not spec.state_dict.is_file():
         return f"there is no file {spec.state_dict}; correct `state_dict` in models.toml"
-    return memory.recall(fingerprint(spec, checkpoint))
+    return notes.recall(fingerprint(spec, checkpoint))
 
 
 def remember_problem(spec: ModelSpec, checkpoint: Checkpoint, problem: str) -> ModelUnavailable:
     """So that later runs do not wait for the same failure. A change to the files ends the memory."""
-    memory.keep(fingerprint(spec, checkpoint), problem)
+    notes.keep(fingerprint(spec, checkpoint), problem)
     return ModelUnavailable(problem)
 
 
@@ -68,7 +68,7 @@ def fingerprint(spec: ModelSpec, checkpoint: Checkpoint) -> str:
 
 def pull(spec: ModelSpec, checkpoint: Checkpoint, again: bool) -> Path:
     """As `fetch`, whatever failed before. With `again`, files that were downloaded are replaced."""
-    memory.forget(fingerprint(spec, checkpoint))
+    notes.forget(fingerprint(spec, checkpoint))
     if again and checkpoint.hub and not known_problem(spec, checkpoint):
         return _fresh_copy(spec, checkpoint, again)
     return fetch(spec, checkpoint)

@@ -44,7 +44,7 @@ def read_windows(value: object) -> tuple[Window, ...]:
 def _load(path: Path) -> Table:
     import tomllib
 
-    from ctxrepair.syntax.source import Unreadable, decode
+    from ctxrepair.text import Unreadable, decode
 
     try:
         document = tomllib.loads(re.sub("\r\n?", "\n", decode(path.read_bytes()).text))

@@ -7,11 +7,12 @@ from functools import cached_property
 
 from tree_sitter import Node
 
+from ctxrepair.syntax.alignment import common_ends
 from ctxrepair.syntax.extract import definitions
 from ctxrepair.syntax.form import Form, directives_in, form_of
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import Method, Outline, Span
-from ctxrepair.syntax.parse import Parsed, common_ends
+from ctxrepair.syntax.parse import Parsed
 from ctxrepair.syntax.tokens import TOKEN, tokenize
 
 _F_STRING = re.compile(rb"r?[ft]", re.IGNORECASE)

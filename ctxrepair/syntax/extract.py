@@ -9,8 +9,8 @@ from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.matches import Captures, Match, find_matches, start_of
 from ctxrepair.syntax.outline import TYPED_ARGUMENTS, Call, Method, Outline, Scope, Span, Variable
 from ctxrepair.syntax.parse import Parsed, parse
-from ctxrepair.syntax.source import Unreadable, decode
 from ctxrepair.syntax.spelling import NAME, name_parts, type_made_by, type_name
+from ctxrepair.text import Unreadable, decode
 
 MAX_NESTING = 100  # classes and methods, one inside another
 LONGEST_SCOPE_NAME = 600  # characters, with those of the scopes around it; each method and call repeats it

@@ -23,6 +23,27 @@ class Parameter(NamedTuple):
     variadic: bool = False
 
 
+@dataclass(frozen=True)
+class Idioms:
+    """How a language writes what fixes are made of. In a template, `$` stands for an expression."""
+
+    null: str = "null"
+    true: str = "true"
+    false: str = "false"
+    this: str = "this"
+    negation: str = "!"
+    conjunction: str = "&&"
+    disjunction: str = "||"
+    terminator: str = ";"
+    present: tuple[str, ...] = ("$ != null",)  # conditions under which a value can be used
+    absent: tuple[str, ...] = ("$ == null",)
+    guard: tuple[str, str] = ("if ($) {", "}")  # the lines before and after a guarded block
+    wrappers: tuple[str, ...] = ()  # what a fix often makes of an expression
+    pairings: tuple[str, ...] = ()  # functions of two values, of which one was forgotten
+    clean_ups: tuple[str, ...] = ("$.close()",)
+    named_argument: str = ""  # what stands between an argument's name and its value
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     name: str
@@ -36,6 +57,9 @@ class Language:
     # A child of @parameters -> what it declares, or None for what a caller does not pass.
     parameter: Callable[[Node], Parameter | list[Parameter] | None]
     test_paths: str  # a pattern for where tests live, beyond the folders common to all languages
+    keywords: frozenset[str]  # the words that `fix` never takes for names
+    idioms: Idioms
+    line_comment: str = "//"
     more_queries: tuple[str, ...] = ()  # files shared with a related language
     # Code -> as many bytes, without what is known to derail the grammar. Only outlines are read from them.
     simplify: Callable[[bytes], bytes] | None = None

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 
 import numpy as np
 
-from ctxrepair.syntax.source import Unreadable
+from ctxrepair.text import Unreadable
 
 MAX_SECONDS = 5  # of the processor, from a file's bytes to its rows or its changed methods
 # A tree takes up to 400 bytes for each word, punctuation mark and line. 50,000 lines of code have fewer.

@@ -10,7 +10,7 @@ from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.limits import check_time, out_of_time
 from ctxrepair.syntax.outline import Span
 from ctxrepair.syntax.parse import Parsed, grammar, parse
-from ctxrepair.syntax.source import Unreadable
+from ctxrepair.text import Unreadable
 
 LONGEST_PREFIX = 2000  # bytes of decorators, past which a query has to reach for their method
 # Each link of a chain such as `a.f().g()` holds a few matches open, and every step visits them all.

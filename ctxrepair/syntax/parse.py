@@ -12,6 +12,7 @@ import numpy as np
 import tree_sitter
 
 from ctxrepair import interrupts
+from ctxrepair.syntax.alignment import common_ends
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.limits import check_density, check_time, out_of_time, time_limit
 
@@ -65,16 +66,6 @@ def parse(language: Language, text: str, like: Parsed | None = None) -> Parsed:
         if not tree.root_node.has_error:  # recovery from an error depends on the old tree
             return Parsed(language, written, code, tree)
     return Parsed(language, written, code, _parse_in_time(language, code))
-
-
-def common_ends(old: bytes, new: bytes) -> tuple[int, int]:
-    """How many bytes two texts share at the start, and then at the end."""
-    size = min(len(old), len(new))
-    first, second = np.frombuffer(old, np.uint8), np.frombuffer(new, np.uint8)
-    prefix = int(np.append(first[:size] != second[:size], True).argmax())
-    rest = size - prefix
-    suffix = int(np.append((first[len(old) - rest :] != second[len(new) - rest :])[::-1], True).argmax())
-    return prefix, suffix
 
 
 def _parse_in_time(language: Language, code: bytes, *old_tree: tree_sitter.Tree) -> tree_sitter.Tree:

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from ctxrepair.fix.suggest import Query, suggest
+from ctxrepair.fix.query import FixQuery, suggest
 from ctxrepair.index.project import open_project
 
 
@@ -11,7 +11,7 @@ def ask(repo):
     """The report for a place, from the built-in member, without starting a process."""
 
     def ask(place, **options):
-        return suggest(open_project(repo.path), Query(place, **{"models": ["edits"], **options}))
+        return suggest(open_project(repo.path), FixQuery(place, **{"models": ["edits"], **options}))
 
     return ask
 

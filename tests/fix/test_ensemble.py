@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import pytest
+from ctxrepair.syntax.dialects import DIALECTS
 
 from ctxrepair.errors import CtxError, ModelUnavailable
 from ctxrepair.feedback import quiet
 from ctxrepair.fix.describe import describe
-from ctxrepair.fix.edits.dialects import DIALECTS
 from ctxrepair.fix.ensemble import Ensemble
-from ctxrepair.fix.member import Bug, Proposal, Ranking
+from ctxrepair.fix.members.member import Ballot, Bug, Proposal
 
 BUG = Bug("a.py", "python", ("def f(x):", "    return x"), 2, 2)
 
@@ -24,7 +24,7 @@ class Scripted:
         if not self.windows and not self.favourite:
             raise ModelUnavailable(f"{self.name} is damaged")
         return [
-            Ranking(
+            Ballot(
                 self.name,
                 [Proposal((f"    return {value}",), 0.1 / rank) for rank, value in enumerate(values, 1)],
                 window,

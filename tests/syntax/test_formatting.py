@@ -4,7 +4,7 @@ import pytest
 from samples import names
 
 from ctxrepair.fix.ensemble import merge
-from ctxrepair.fix.member import Bug, Proposal, Ranking
+from ctxrepair.fix.members.member import Ballot, Bug, Proposal
 from ctxrepair.syntax.compare import compare
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.syntax.parse import parse
@@ -171,7 +171,7 @@ def test_the_check_sees_the_same(repo, cases, are_edits):
 def test_fix_keeps_a_proposal_that_only_joins_lines_where_that_matters():
     bug = Bug("a.js", "javascript", ("function f(x) {", "  return", "    x + 1;", "}"), 2, 3)
     texts = [("  return", "  x+1; // why"), ("  return x + 1;",), ("  return x+1;",)]
-    ranking = Ranking("model", [Proposal(text, 1) for text in texts])
+    ranking = Ballot("model", [Proposal(text, 1) for text in texts])
     assert [each.replacement for each in merge(bug, [ranking])] == [("  return x + 1;",)]
 
 

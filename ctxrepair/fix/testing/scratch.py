@@ -27,7 +27,7 @@ SWITCHES = {
 LONG_AGO = 10**9  # as a time of last access, old enough that the next read replaces it
 
 
-class Copy:
+class ScratchCopy:
     """The user's `/a/b` is `base/a/b` here."""
 
     def __init__(self, inventory: Inventory, base: Path) -> None:

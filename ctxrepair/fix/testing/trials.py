@@ -23,7 +23,7 @@ from ctxrepair.feedback import notice, progress
 from ctxrepair.fix.testing import diagnosis
 from ctxrepair.fix.testing.inventory import Inventory, shared_paths
 from ctxrepair.fix.testing.processes import Run, Runner
-from ctxrepair.fix.testing.scratch import Candidate, Copy
+from ctxrepair.fix.testing.scratch import Candidate, ScratchCopy
 from ctxrepair.repo.git import Repository
 
 MOST_JOBS = 8  # each needs a copy of the tree
@@ -48,7 +48,7 @@ class Limits:
 
 
 @dataclass
-class Outcome:
+class TrialResults:
     survivors: list[int] = field(default_factory=list)  # positions among the candidates, in order
     tried: int = 0
     hung: int = 0
@@ -80,7 +80,7 @@ class Trials:
         self._deadline = time.monotonic() + limits.total
         self._most_jobs = limits.jobs or min(os.cpu_count() or 1, MOST_JOBS)
         self._jobs = 1
-        self._idle: deque[Copy] = deque()
+        self._idle: deque[ScratchCopy] = deque()
         self._copy_numbers = count(1)
         self._seconds_testing = 0.0
         self._is_read: dict[str, bool] = {}  # path -> whether the command reads its copy
@@ -106,9 +106,9 @@ class Trials:
             original = f"{self._repo.root}/{paths[0]}"
             raise diagnosis.unread_copy(self._command, self.baseline, paths[0], original)
 
-    def search(self, candidates: Iterable[Candidate], wanted: int) -> Outcome:
+    def search(self, candidates: Iterable[Candidate], wanted: int) -> TrialResults:
         """The first `wanted` candidates with which the command passes; all of them for 0."""
-        outcome = Outcome()
+        outcome = TrialResults()
         total = len(candidates) if isinstance(candidates, Sized) else 0
         with ThreadPoolExecutor(self._most_jobs) as pool:
             try:
@@ -129,7 +129,7 @@ class Trials:
         return outcome
 
     def _results(
-        self, pool: ThreadPoolExecutor, candidates: Iterable[Candidate], outcome: Outcome
+        self, pool: ThreadPoolExecutor, candidates: Iterable[Candidate], outcome: TrialResults
     ) -> Iterator[tuple[int, Run]]:
         """In rank order, so that the survivors do not depend on which run happens to end first."""
         waiting = self._checked(candidates)
@@ -180,8 +180,8 @@ class Trials:
             ) from None
         self._seconds_to_copy = time.monotonic() - started
 
-    def _new_copy(self) -> Copy:
-        return Copy(self._inventory, self._runner.folder / str(next(self._copy_numbers)))
+    def _new_copy(self) -> ScratchCopy:
+        return ScratchCopy(self._inventory, self._runner.folder / str(next(self._copy_numbers)))
 
     def _add_jobs_that_pay(self) -> None:
         """Each needs a copy. One is made once the tests have taken as long as all the copies so far."""

@@ -3,7 +3,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import Language, Parameter, text_of
+from ctxrepair.syntax.language import Idioms, Language, Parameter, text_of
 from ctxrepair.syntax.languages.preprocessor import without_annotations, without_conditionals
 
 if TYPE_CHECKING:
@@ -23,6 +23,18 @@ def _parameter(node: Node) -> Parameter | None:
     return Parameter(name or "_", declared.strip(), node.type.startswith("optional"), "variadic" in node.type)
 
 
+_KEYWORDS = """
+    break case char const continue default do double else false float for goto if int long NULL return short
+    sizeof static struct switch true unsigned void while
+"""
+_IDIOMS = Idioms(
+    null="NULL",
+    present=("$", "$ != NULL"),
+    absent=("!$", "$ == NULL"),
+    wrappers=("*$", "&$", "sizeof($)", "abs($)", "(size_t) $"),
+    clean_ups=("free($)", "fclose($)"),
+)
+
 LANGUAGE = Language(
     name="c",
     grammar="tree_sitter_c.language",
@@ -39,4 +51,6 @@ LANGUAGE = Language(
     transparent_types=("const", "volatile", "struct"),
     trailing_commas=("}",),
     preprocessed=True,
+    keywords=frozenset(_KEYWORDS.split()),
+    idioms=_IDIOMS,
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, text_of
+from ctxrepair.syntax.language import EVERYTHING, Idioms, text_of
 from ctxrepair.syntax.languages import c
 
 if TYPE_CHECKING:
@@ -16,6 +16,20 @@ def _imports(node: Node, _path: str) -> Iterator[tuple[str, str]]:
     whole = any(child.type == "namespace" for child in node.children)
     yield EVERYTHING if whole else name.rpartition(".")[2], name
 
+
+_KEYWORDS = """
+    auto bool break case catch char class const continue default delete do double else false finally float
+    for goto if int long new NULL nullptr return short sizeof static struct switch template this throw true
+    try typename unsigned void while
+"""
+_IDIOMS = Idioms(
+    null="nullptr",
+    present=("$", "$ != nullptr", "!$.empty()"),
+    absent=("!$", "$ == nullptr", "$.empty()"),
+    wrappers=("*$", "&$", "std::move($)", "std::abs($)", "$.size()"),
+    pairings=("std::min", "std::max"),
+    clean_ups=("delete $", "$.close()"),
+)
 
 LANGUAGE = replace(
     c.LANGUAGE,
@@ -31,4 +45,6 @@ LANGUAGE = replace(
     implicit_self=True,
     overloads=True,
     guesses_receivers=True,
+    keywords=frozenset(_KEYWORDS.split()),
+    idioms=_IDIOMS,
 )

@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, dotted, field_text, text_of
+from ctxrepair.syntax.language import EVERYTHING, Idioms, Language, Parameter, dotted, field_text, text_of
 from ctxrepair.syntax.languages.preprocessor import without_conditionals
 
 if TYPE_CHECKING:
@@ -28,6 +28,18 @@ def _parameter(node: Node) -> Parameter | None:
     return Parameter(field_text(node, "name"), field_text(node, "type"), optional)
 
 
+_KEYWORDS = """
+    as async await base bool break byte case catch char class continue default do double else false finally
+    float for foreach if in int internal is lock long new null out private protected public readonly ref
+    return short static string switch this throw true try using var void while
+"""
+_IDIOMS = Idioms(
+    wrappers=("await $", "Math.Abs($)", "$.Length", "$.Count", "(long) $", "$.ToString()", "$.Trim()"),
+    pairings=("Math.Min", "Math.Max"),
+    clean_ups=("$.Dispose()", "$.Close()"),
+    named_argument=":",
+)
+
 LANGUAGE = Language(
     name="csharp",
     grammar="tree_sitter_c_sharp.language",
@@ -47,4 +59,6 @@ LANGUAGE = Language(
     guesses_receivers=True,
     trailing_commas=("]", "}"),
     preprocessed=True,
+    keywords=frozenset(_KEYWORDS.split()),
+    idioms=_IDIOMS,
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, dotted, field_text, text_of
+from ctxrepair.syntax.language import EVERYTHING, Idioms, Language, Parameter, dotted, field_text, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -37,6 +37,22 @@ def _parameter(node: Node) -> list[Parameter] | None:
     return [Parameter(name, field_text(node, "type"), variadic=variadic) for name in names]
 
 
+_KEYWORDS = """
+    break case chan const continue default defer else false for func go if map nil range return select
+    struct switch true var while
+"""
+_IDIOMS = Idioms(
+    null="nil",
+    this="",
+    terminator="",
+    present=("$ != nil", "len($) > 0"),
+    absent=("$ == nil", "len($) == 0"),
+    guard=("if $ {", "}"),
+    wrappers=("len($)", "*$", "&$", "int64($)", "string($)", "$[0]", "$[1:]"),
+    pairings=("min", "max"),
+    clean_ups=("defer $.Close()", "defer $.Unlock()", "$.Close()"),
+)
+
 LANGUAGE = Language(
     name="go",
     grammar="tree_sitter_go.language",
@@ -53,4 +69,6 @@ LANGUAGE = Language(
     super_names=(),
     guesses_receivers=True,
     line_ends_matter=True,
+    keywords=frozenset(_KEYWORDS.split()),
+    idioms=_IDIOMS,
 )

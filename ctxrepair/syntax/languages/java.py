@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, field_text, text_of
+from ctxrepair.syntax.language import EVERYTHING, Idioms, Language, Parameter, field_text, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -24,6 +24,18 @@ def _parameter(node: Node) -> Parameter | None:
     return None
 
 
+_KEYWORDS = """
+    abstract assert boolean break byte case catch char class continue default do double else extends false
+    final finally float for if implements import instanceof int long new null private protected public
+    return short static super switch synchronized this throw throws true try void volatile while
+"""
+_IDIOMS = Idioms(
+    present=("$ != null", "!$.isEmpty()"),
+    absent=("$ == null", "$.isEmpty()"),
+    wrappers=("Math.abs($)", "$.length", "$.size()", "(long) $", "(int) $", "$.toString()", "$.trim()"),
+    pairings=("Math.min", "Math.max"),
+)
+
 LANGUAGE = Language(
     name="java",
     grammar="tree_sitter_java.language",
@@ -37,4 +49,6 @@ LANGUAGE = Language(
     implicit_self=True,
     overloads=True,
     trailing_commas=("}",),
+    keywords=frozenset(_KEYWORDS.split()),
+    idioms=_IDIOMS,
 )

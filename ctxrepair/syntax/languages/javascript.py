@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import Language, Parameter, dotted, field_text, text_of
+from ctxrepair.syntax.language import Idioms, Language, Parameter, dotted, field_text, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -54,6 +54,18 @@ def _parameter(node: Node) -> Parameter | None:
     return Parameter(name, field_text(node, "type").lstrip(": "), optional, written.startswith("..."))
 
 
+_KEYWORDS = """
+    async await break case catch class const continue default delete do else export extends false finally
+    for function if import in instanceof let new null of return static super switch this throw true try
+    typeof undefined var while yield
+"""
+_IDIOMS = Idioms(
+    present=("$", "$ != null", "$ !== undefined"),
+    absent=("!$", "$ == null", "$ === undefined"),
+    wrappers=("await $", "$.length", "Math.abs($)", "String($)", "Number($)", "[$]", "$[0]"),
+    pairings=("Math.min", "Math.max"),
+)
+
 LANGUAGE = Language(
     name="javascript",
     grammar="tree_sitter_javascript.language",
@@ -71,4 +83,6 @@ LANGUAGE = Language(
     reexports=True,
     guesses_receivers=True,
     line_ends_matter=True,
+    keywords=frozenset(_KEYWORDS.split()),
+    idioms=_IDIOMS,
 )

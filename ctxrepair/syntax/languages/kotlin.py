@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, dotted, text_of
+from ctxrepair.syntax.language import EVERYTHING, Idioms, Language, Parameter, dotted, text_of
 from ctxrepair.syntax.languages import java
 
 if TYPE_CHECKING:
@@ -41,6 +41,19 @@ def _parameter(node: Node) -> Parameter | None:
     return Parameter(parts[0], parts[1] + "..." * variadic, optional, variadic)
 
 
+_KEYWORDS = """
+    as break case catch class continue default do else false finally for fun if in is new null object
+    override private return super suspend switch this throw true try val var when while
+"""
+_IDIOMS = Idioms(
+    terminator="",
+    present=("$ != null", "$.isNotEmpty()"),
+    absent=("$ == null", "$.isEmpty()"),
+    wrappers=("$.size", "$.length", "$.toLong()", "$.toString()", "$.trim()", "abs($)"),
+    pairings=("minOf", "maxOf"),
+    named_argument="=",
+)
+
 LANGUAGE = Language(
     name="kotlin",
     grammar="tree_sitter_kotlin.language",
@@ -59,4 +72,6 @@ LANGUAGE = Language(
     guesses_receivers=True,
     line_ends_matter=True,
     statement_starters=("+", "-", "*", "[", "++", "--", "::"),
+    keywords=frozenset(_KEYWORDS.split()),
+    idioms=_IDIOMS,
 )

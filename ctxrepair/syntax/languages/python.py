@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, dotted, field_text, text_of
+from ctxrepair.syntax.language import EVERYTHING, Idioms, Language, Parameter, dotted, field_text, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -43,6 +43,27 @@ def _parameter(node: Node) -> Parameter | None:
     return Parameter(name, field_text(node, "type"), "default" in node.type, written.startswith("*"))
 
 
+_KEYWORDS = """
+    and as assert async await break class continue def del elif else except False finally for from global if
+    import in is lambda None nonlocal not or pass raise return True try while with yield
+"""
+_IDIOMS = Idioms(
+    null="None",
+    true="True",
+    false="False",
+    this="self",
+    negation="not",
+    conjunction="and",
+    disjunction="or",
+    terminator="",
+    present=("$", "$ is not None"),
+    absent=("not $", "$ is None"),
+    guard=("if $:", ""),
+    wrappers=("len($)", "list($)", "str($)", "int($)", "abs($)", "[$]", "$[0]", "$[1:]", "$[:-1]", "$[-1]"),
+    pairings=("min", "max"),
+    named_argument="=",
+)
+
 LANGUAGE = Language(
     name="python",
     grammar="tree_sitter_python.language",
@@ -62,4 +83,7 @@ LANGUAGE = Language(
     indented=True,
     one_tuples=("tuple", "tuple_pattern", "subscript", "type_parameter", "expression_list"),
     line_ends_matter=True,
+    keywords=frozenset(_KEYWORDS.split()),
+    idioms=_IDIOMS,
+    line_comment="#",
 )

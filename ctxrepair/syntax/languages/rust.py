@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, dotted, field_text, text_of
+from ctxrepair.syntax.language import EVERYTHING, Idioms, Language, Parameter, dotted, field_text, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -57,6 +57,21 @@ def _parameter(node: Node) -> Parameter | None:
     return Parameter(name, field_text(node, "type")) if node.type == "parameter" and name != "self" else None
 
 
+_KEYWORDS = """
+    as async await break continue else false fn for if impl in let loop match move mut None pub ref return
+    true unsafe use while
+"""
+_IDIOMS = Idioms(
+    null="None",
+    this="self",
+    present=("$.is_some()", "!$.is_empty()"),
+    absent=("$.is_none()", "$.is_empty()"),
+    guard=("if $ {", "}"),
+    wrappers=("&$", "*$", "&mut $", "$?", "$.clone()", "$.len()", "$.abs()", "Some($)", "Ok($)"),
+    pairings=("std::cmp::min", "std::cmp::max"),
+    clean_ups=("drop($)",),
+)
+
 LANGUAGE = Language(
     name="rust",
     grammar="tree_sitter_rust.language",
@@ -74,4 +89,6 @@ LANGUAGE = Language(
     reexports=True,
     guesses_receivers=True,
     one_tuples=("tuple_expression", "tuple_pattern", "tuple_type", "token_repetition", "token_tree_pattern"),
+    keywords=frozenset(_KEYWORDS.split()),
+    idioms=_IDIOMS,
 )

@@ -7,7 +7,6 @@ import subprocess
 import pytest
 
 from ctxrepair.api import Workspace, quiet
-from ctxrepair.fix import suggest
 
 PYTEST = "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 python -m pytest -q"
 TESTS = """
@@ -96,7 +95,7 @@ def test_the_limit_on_a_run_does_not_depend_on_the_budget(sums):
 
 
 def test_a_search_leaves_time_for_the_tests(sums, monkeypatch):
-    monkeypatch.setattr(suggest, "SEARCH_SHARE", 0)
+    monkeypatch.setattr("ctxrepair.fix.query.SEARCH_SHARE", 0)
     with quiet() as notices:
         report = Workspace(sums.path).fix("total", top=1, test="grep -q 't = 1' sums.py")
     assert any("searched 1 of 4 lines" in each for each in notices)
@@ -104,9 +103,9 @@ def test_a_search_leaves_time_for_the_tests(sums, monkeypatch):
 
 
 def test_no_candidates_are_not_said_to_have_failed(sums, monkeypatch, capsys):
-    from ctxrepair.cli.fix_render import print_suggestions
+    from ctxrepair.cli.output.fixes import print_suggestions
 
-    monkeypatch.setattr(suggest, "MOST_CANDIDATES", 0)
+    monkeypatch.setattr("ctxrepair.fix.query.MOST_CANDIDATES", 0)
     print_suggestions(Workspace(sums.path).fix("total", test="python -S check.py"))
     shown = capsys.readouterr().out
     assert shown.startswith("No candidate was found")

@@ -1,0 +1,44 @@
+"""`impact`, `fix` and `check` for programs. The command line and the MCP server are built on this.
+
+    from ctxrepair.api import Workspace
+
+    for result in Workspace("path/to/repo").impact("Cart#add").results:
+        print(result.method.path, result.method.line, result.score, result.reasons)
+
+Bad input raises `CtxError`. Notices go to stderr, unless `quiet()` collects them.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from ctxrepair.api.workspace import Workspace
+from ctxrepair.errors import CtxError
+from ctxrepair.feedback import quiet
+from ctxrepair.impact.report import CallLink, Report, Result
+from ctxrepair.index.index import MethodInfo
+
+if TYPE_CHECKING:
+    from ctxrepair.fix.report import FixReport, ModelUse, Patch, Suggestion, TestRuns, Twin
+
+__all__ = [
+    "CallLink",
+    "CtxError",
+    "FixReport",
+    "MethodInfo",
+    "ModelUse",
+    "Patch",
+    "Report",
+    "Result",
+    "Suggestion",
+    "TestRuns",
+    "Twin",
+    "Workspace",
+    "quiet",
+]
+
+
+def __getattr__(name: str) -> object:
+    """The types of `fix` are imported at first use, so that `impact` and the hook do not pay for them."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("ctxrepair.fix.report"), name)

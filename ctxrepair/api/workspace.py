@@ -1,0 +1,99 @@
+"""The one object through which the commands, the servers and other programs ask their questions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ctxrepair.impact.report import Report
+from ctxrepair.index.project import Project, open_project
+
+if TYPE_CHECKING:
+    from ctxrepair.fix.report import FixReport
+
+
+class Workspace:
+    """A repository, seen from the folder where relative paths start. Use it from one thread at a time.
+
+    Every call answers from the current files and settings, and changes no file. The index and the models
+    stay in memory between calls.
+    """
+
+    def __init__(self, path: Path | str = ".") -> None:
+        self._path = Path(path).absolute()
+        self._project: Project | None = None
+
+    @property
+    def project(self) -> Project:
+        """As of the last call. This is for the command line, and may change in any release."""
+        return self._project or self._current()
+
+    def impact(
+        self,
+        *targets: str,
+        rev: str | None = None,
+        staged: bool = False,
+        since: str | None = None,
+        scope: str = "all",
+        top: int = 10,
+        ranker: str | None = None,
+        encoder: str | None = None,
+        history: bool = True,
+        explain: bool = False,
+    ) -> Report:
+        """Rank the methods likely to change with the targets, or else with the changed methods."""
+        from ctxrepair.impact.query import ImpactQuery, find_impact
+        from ctxrepair.impact.ranker import RankingOptions
+
+        approach = RankingOptions(ranker, encoder, history)
+        return find_impact(
+            self._current(), ImpactQuery(targets, rev, staged, since, scope, top, explain, approach)
+        )
+
+    def fix(
+        self,
+        place: str | None = None,
+        *,
+        insert: bool = False,
+        rev: str | None = None,
+        models: Sequence[str] = (),
+        top: int = 5,
+        test: str | None = None,
+        timeout: float | None = None,
+        budget: float = 600,
+        jobs: int = 0,
+        share: Sequence[str] = (),
+    ) -> FixReport:
+        """Suggest fixes for `PATH:LINE[-END]` or a method. `test` is a shell command, run in a copy.
+
+        The copy links to the folders in `share`, so the command can change those.
+        """
+        from ctxrepair.fix.query import FixQuery, suggest
+        from ctxrepair.fix.testing.trials import Limits
+
+        limits = Limits(timeout, budget, jobs)
+        folders = [share] if isinstance(share, str) else share
+        return suggest(self._current(), FixQuery(place, insert, rev, models, top, test, limits, folders))
+
+    def check(
+        self,
+        *,
+        since: str | None = None,
+        commit: str | None = None,
+        history: bool = True,
+        sensitivity: str | None = None,
+        list_targets: bool = True,
+    ) -> Report:
+        """Warn of methods that the staged change, a branch or a commit has left out.
+
+        Without `list_targets`, a report with no warning lists no targets either, and comes sooner.
+        """
+        from ctxrepair.check.query import CheckQuery, run_check
+
+        return run_check(self._current(), CheckQuery(since, commit, history, sensitivity, list_targets))
+
+    def _current(self) -> Project:
+        earlier, self._project = self._project, open_project(self._path)
+        self._project.latest_index = earlier.latest_index if earlier else None
+        return self._project

@@ -1,0 +1,101 @@
+"""Pairs of methods that the check must never bring up, in a file that a team can commit."""
+
+import re
+
+from ctxrepair.errors import CtxError
+from ctxrepair.feedback import notice, printable
+from ctxrepair.index.index import MethodInfo
+from ctxrepair.repo.git import Repository
+from ctxrepair.repo.writing import rewrite_files
+from ctxrepair.text import Unreadable, decode
+
+FILE = ".ctx-dismissed"
+FORMAT_VERSION = 1
+HEADER = f"# Pairs of methods that `git ctx check` keeps quiet about.\nversion {FORMAT_VERSION}\n"
+
+Pair = frozenset[str]
+
+# What a path may hold that would be read as a comment, an arrow or padding. It is written as an escape.
+_FILE_SYNTAX = re.compile(r"(?<!\S)#|<(?=->)|^\s|\s$")
+
+
+def name_of(method: MethodInfo) -> str:
+    """Without parameters, so that a dismissal outlives a change of signature."""
+    name = printable(without_parameters(method.symbol))
+    return _FILE_SYNTAX.sub(lambda found: f"\\x{ord(found[0]):02x}", name)
+
+
+def pair_of(first: MethodInfo, second: MethodInfo) -> Pair:
+    return frozenset((name_of(first), name_of(second)))
+
+
+def read_dismissals(repo: Repository, commit: str | None) -> set[Pair]:
+    """From the working tree, so that a dismissal counts at once; failing that, from the commit."""
+    if repo.root and (repo.root / FILE).is_file():
+        content = (repo.root / FILE).read_bytes()
+    else:
+        content = repo.git("cat-file", "blob", f"{commit}:{FILE}", check=False)
+    pairs, ignored = _parse(content)
+    _report(ignored)
+    return pairs
+
+
+def dismiss(repo: Repository, pair: Pair) -> bool:
+    """False if it was dismissed already."""
+    is_new = False
+
+    def with_pair(content: bytes | None) -> bytes:
+        nonlocal is_new
+        content = content or b""
+        pairs, ignored = _parse(content)
+        if ignored and repo.root and (repo.root / FILE).is_symlink():
+            raise CtxError(
+                f"{FILE} is a link to a file that holds other things; replace it with a plain file"
+            )
+        _report(ignored)
+        is_new = pair not in pairs
+        return _with_line(content, f"{min(pair)} <-> {max(pair)}") if is_new else content
+
+    rewrite_files(repo, {FILE: with_pair})
+    return is_new
+
+
+def _with_line(content: bytes, line: str) -> bytes:
+    source = decode(content)
+    line_end = "\r\n" if "\r\n" in source.text else "\n"
+    text = source.text or HEADER
+    if not text.endswith("\n"):
+        text += line_end
+    try:
+        return source.encode(text + line + line_end)
+    except UnicodeEncodeError:
+        raise CtxError(f"the encoding of {FILE} cannot hold these names; save it as UTF-8") from None
+
+
+def _parse(content: bytes) -> tuple[set[Pair], list[int]]:
+    """The pairs, and the numbers of the lines that are not understood."""
+    try:
+        lines = decode(content).text.splitlines()
+    except Unreadable:
+        raise CtxError(f"{FILE} is not text; restore it from Git or delete it") from None
+    pairs, ignored = set(), []
+    for number, written in enumerate(lines, 1):
+        line = re.sub(r"(^|\s)#.*", "", written).strip()
+        first, arrow, second = line.partition("<->")
+        if version := re.fullmatch(r"version\W+(\d+)", line, re.IGNORECASE):
+            if int(version[1]) > FORMAT_VERSION:
+                raise CtxError(f"{FILE} was written by a newer ctxrepair; upgrade to read it")
+        elif arrow and first.strip() and second.strip():
+            pairs.add(frozenset(without_parameters(name.strip()) for name in (first, second)))
+        elif line:
+            ignored.append(number)
+    return pairs, ignored
+
+
+def _report(ignored: list[int]) -> None:
+    for number in ignored:
+        notice(f"{FILE}:{number} is ignored; write each pair as `Foo#bar <-> Foo#baz`")
+
+
+def without_parameters(symbol: str) -> str:
+    return re.sub(r"\([^()#]*\)$", "", symbol)

@@ -1,0 +1,81 @@
+"""`git ctx train fix`"""
+
+from pathlib import Path
+
+import click
+
+from ctxrepair.cli.options import format_option
+from ctxrepair.cli.output.terminal import print_json, styled
+from ctxrepair.feedback import plural, shell_word
+from ctxrepair.models.schema import read_windows
+from ctxrepair.models.spec import PAPER_WINDOWS, Window
+from ctxrepair.repo.settings import read_settings
+
+POSITIVE = click.FloatRange(min=0, max=1e6, min_open=True)
+
+
+def _windows(_: click.Context, __: click.Parameter, text: str) -> tuple[Window, ...]:
+    try:
+        return read_windows(text)
+    except ValueError as expected:
+        raise click.BadParameter(f"it takes {expected}, with commas between.") from None
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument(
+    "sources", metavar="SOURCE...", nargs=-1, required=True, type=click.Path(True, path_type=Path)
+)
+@click.option(
+    "-o", "--output", required=True, type=click.Path(file_okay=False, path_type=Path), help="Where to write."
+)
+@click.option("--base", default="codet5-small", metavar="MODEL", help="A model's name or folder.")
+@click.option(
+    "--windows",
+    default=",".join(map(str, PAPER_WINDOWS)),
+    callback=_windows,
+    metavar="B/A,...",
+    help="Lines before/after the bug.",
+)
+@click.option("--shared", is_flag=True, help="Train one checkpoint for all windows, not one each.")
+@click.option("--epochs", type=POSITIVE, default=5.0, metavar="N", help="Passes over the examples.")
+@click.option("--learning-rate", type=POSITIVE, default=1e-4, metavar="RATE", help="At the start.")
+@click.option("--batch-size", type=click.IntRange(1), default=6, metavar="N", help="On each device.")
+@click.option("--accumulation", type=click.IntRange(1), default=2, metavar="N", help="Batches a step.")
+@click.option("--tokens", type=click.IntRange(16), default=1024, metavar="N", help="Longest input or answer.")
+@click.option(
+    "--held-out", type=click.IntRange(0), default=200, metavar="N", help="Most fixes to measure on."
+)
+@format_option()
+def command(
+    sources: tuple[Path, ...],
+    output: Path,
+    base: str,
+    windows: tuple[Window, ...],
+    shared: bool,
+    epochs: float,
+    learning_rate: float,
+    batch_size: int,
+    accumulation: int,
+    tokens: int,
+    held_out: int,
+    output_format: str,
+) -> None:
+    """Fine-tune CodeT5 on past fixes, one checkpoint a window.
+
+    A SOURCE is a repository or a JSONL file. After an interruption, the same command resumes.
+    """
+    from ctxrepair.learn.train.finetune import Plan, finetune
+    from ctxrepair.models.local.training import Recipe
+
+    recipe = Recipe(epochs, learning_rate, batch_size, accumulation)
+    record = finetune(Plan(sources, output, base, windows, shared, tokens, held_out, recipe), read_settings())
+    if record is None:
+        return
+    if output_format == "json":
+        print_json(record)
+        return
+    click.echo(f"Trained on {plural(record['examples'], 'example')}, with {record['held_out']} held out.")
+    for voter, share in record["top5"].items():
+        click.echo(f"  {voter:<10} {share:6.1%} fixed in the top 5")
+    members = shell_word(f"edits,{output.absolute()}")
+    click.echo(styled(f"Use it with: git ctx fix --models {members} PATH:LINE"))

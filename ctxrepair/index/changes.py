@@ -1,0 +1,121 @@
+"""The methods that differ between two snapshots."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from ctxrepair.index.index import Index
+from ctxrepair.index.project import behind_filter, note_skipped
+from ctxrepair.repo.attributes import Conversion, conversions
+from ctxrepair.repo.snapshot import Snapshot, why_unread
+from ctxrepair.syntax.compare import MethodChange, Version, compare
+from ctxrepair.syntax.extract import definitions
+from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.parse import Parsed, parse
+from ctxrepair.text import Unreadable, decode
+
+FILES_PER_READ = 50
+LARGEST_KEPT = 400_000  # bytes of a file's two versions; larger trees make room for indexing
+
+
+@dataclass(frozen=True)
+class Edit:
+    """An added method has no `old` version, and a removed one no `new`."""
+
+    old_path: str
+    path: str
+    old: Version | None
+    new: Version | None
+
+    @property
+    def modifies(self) -> bool:
+        return bool(self.old and self.new)
+
+
+def edits_between(old: Snapshot, new: Snapshot, wanted: Callable[[str], bool] = bool) -> list[Edit]:
+    """Comments, formatting and methods that only moved, even to another file, are no edits."""
+    paths = [path for path in old.changed_paths(new) if wanted(path)]
+    edits = [Edit(path, path, change.old, change.new) for path, change in _changes(old, new, paths)]
+    return _follow_moves(edits)
+
+
+def locate(index: Index, path: str, version: Version) -> int:
+    """A method's number in the index of the snapshot that this version comes from."""
+    span, method = index.methods_in(path), version.method
+    lines = index.methods.line[span.start : span.stop]
+    here = [span[int(offset)] for offset in (lines == method.line).nonzero()[0]]
+    named = [each for each in here if index.label(each).name == method.name]
+    return next((each for each in named if index.label(each).signature in ("", method.signature)), named[0])
+
+
+def is_indexed(index: Index, path: str) -> bool:
+    """Comparing a file reads less of it than indexing does, so a file with edits may still be skipped."""
+    number = index.file_numbers.get(path)
+    if number is not None and (problem := index.entries[number].problem):
+        note_skipped(path, problem)
+    return bool(index.methods_in(path))
+
+
+def _changes(old: Snapshot, new: Snapshot, paths: list[str]) -> Iterator[tuple[str, MethodChange]]:
+    converted = conversions(new.repo, paths)
+    for start in range(0, len(paths), FILES_PER_READ):
+        batch = paths[start : start + FILES_PER_READ]
+        before, after = old.read_many(old.blobs.keys() & batch), new.read_many(new.blobs.keys() & batch)
+        for path in batch:
+            if not (language := language_of(path)):
+                continue
+            try:
+                parsed = parse(language, _text(old, before, path))
+                edited = parse(language, _text(new, after, path), parsed)
+                if filter_name := converted.get(path, Conversion()).filter:
+                    _refuse_if_hidden(parsed, filter_name)
+                    _refuse_if_hidden(edited, filter_name)
+                changes = compare(parsed, edited)
+            except Unreadable as problem:
+                note_skipped(path, str(problem))
+                continue
+            if len(parsed.code) + len(edited.code) > LARGEST_KEPT:
+                parsed.release_tree()
+                edited.release_tree()
+            for change in changes:
+                yield path, change
+
+
+def _text(snapshot: Snapshot, contents: dict[str, bytes | None], path: str) -> str:
+    """Empty on the side where the file does not exist."""
+    if path not in snapshot.blobs:
+        return ""
+    if path not in contents:
+        raise Unreadable("this clone has not fetched")
+    if (content := contents[path]) is None:
+        raise Unreadable(why_unread(snapshot.blobs[path]))
+    return decode(content).text
+
+
+def _refuse_if_hidden(version: Parsed, filter_name: str) -> None:
+    """Beside a cipher, every method would look added or removed."""
+    if version.code.strip() and not definitions(version).methods:
+        raise Unreadable(behind_filter(filter_name))
+
+
+def _follow_moves(edits: list[Edit]) -> list[Edit]:
+    """Join each removal to the addition that is the same method in another file."""
+    keys: list[Callable[[Version], object]] = [
+        lambda version: version.essence,
+        lambda version: (version.method.local_name, version.method.signature),
+    ]
+    for key in keys:
+        added: dict[object, list[Edit]] = {}
+        for edit in edits:
+            if edit.new and not edit.old:
+                added.setdefault(key(edit.new), []).append(edit)
+        kept, absorbed = [], set()
+        for edit in edits:
+            if edit.old and not edit.new and (arrivals := added.get(key(edit.old))):
+                arrival = arrivals.pop()
+                absorbed.add(arrival)
+                if arrival.new and arrival.new.essence != edit.old.essence:
+                    kept.append(Edit(edit.old_path, arrival.path, edit.old, arrival.new))
+            else:
+                kept.append(edit)
+        edits = [edit for edit in kept if edit not in absorbed]
+    return edits

@@ -1,0 +1,171 @@
+"""The index's tables and their columns.
+
+Each column is one numpy array, stored under `table.column`. A row refers to another by its number within
+the same file, so a file's rows are the same in every snapshot. Names are stored as hashes.
+"""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ctxrepair.store.arrays import starts_of
+from ctxrepair.store.cache import Arrays
+
+
+class Column:
+    """Reads as its array: `tables.methods.line`."""
+
+    def __init__(self, dtype: str = "", stored_as: str = "") -> None:
+        self.dtype = dtype  # empty unless it is filled by `Table.from_rows`
+        self.name = stored_as
+
+    def __set_name__(self, table: type["Table"], name: str) -> None:
+        self.name = self.name or name
+        self.key = f"{table.NAME}.{self.name}"
+
+    def __get__(self, table: "Table", _: object = None) -> np.ndarray:
+        return table.arrays[self.key]
+
+
+class Table:
+    NAME: ClassVar[str]
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.arrays = arrays
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[tuple[Any, ...]]) -> Arrays:
+        """Each row has a value for each column that has a type, in the order of their declarations."""
+        columns = [each for each in vars(cls).values() if isinstance(each, Column) and each.dtype]
+        records = np.array(rows, [(column.name, column.dtype) for column in columns])
+        return {column.key: records[column.name].copy() for column in columns}
+
+
+class FileTable(Table):
+    """For every other table T, the column `file.T` says how many of its rows each file has."""
+
+    NAME = "file"
+    generated = Column()  # its first comments say that a tool wrote it
+    method_count = Column(stored_as="method")
+    scope_count = Column(stored_as="scope")
+    call_count = Column(stored_as="call")
+
+
+class MethodTable(Table):
+    NAME = "method"
+    line = Column("i4")
+    end_line = Column("i4")
+    scope = Column("i4")
+    name = Column("u4")
+    lookup = Column("u4")  # the name that calls use
+    signature = Column("u4")
+    types = Column("u4")  # a byte for each of its first parameters' types
+    returns = Column("u4")
+    symbol = Column("u4")
+    history = Column("u4")  # see `identity.history_key`
+    fewest = Column("u1")  # arguments
+    most = Column("u1")
+    overloadable = Column("?")
+    constructor = Column("?")
+    test = Column("?")
+    hidden = Column("?")  # private or protected
+    static = Column("?")
+    tokens = Column("i4")  # how many it has; likewise the next two
+    branches = Column("i4")
+    logic = Column("i4")
+    label = Column("i4")  # how many bytes of the label table are its
+
+
+class LabelTable(Table):
+    """The methods' names as text, end to end."""
+
+    NAME = "label"
+    byte = Column()
+
+
+class ScopeTable(Table):
+    """Modules, namespaces, classes, and methods that hold others."""
+
+    NAME = "scope"
+    key = Column("u4")  # its own, which no other scope has
+    qualified = Column("u4")
+    name = Column("u4")
+    is_class = Column("?")
+
+
+class AliasTable(Table):
+    """The keys under which other code can find a scope."""
+
+    NAME = "alias"
+    scope = Column("i4")
+    key = Column("u4")
+
+
+class ReceiverTable(Table):
+    """Where a call's method, or a superclass, may be declared: a run of the choice table."""
+
+    NAME = "receiver"
+    choices = Column("i4")
+
+
+class ChoiceTable(Table):
+    """The keys to try for each receiver, the likeliest first."""
+
+    NAME = "choice"
+    key = Column("u4")
+
+
+class CallTable(Table):
+    """Calls as they are written, before they are resolved."""
+
+    NAME = "call"
+    method = Column("i4")  # the caller
+    receiver = Column("i4")
+    name = Column("u4")
+    arguments = Column("u1")
+    types = Column("u4")
+    line = Column("i4")
+
+
+class SuperTable(Table):
+    """What each class says that it extends."""
+
+    NAME = "super"
+    scope = Column("i4")
+    receiver = Column("i4")
+
+
+class GraphTable(Table):
+    """Three lists of resolved links. Unlike the other tables, it numbers rows across the whole project."""
+
+    NAME = "graph"
+    caller = Column()  # sorted
+    callee = Column()
+    line = Column()
+
+    override = Column()
+    overridden = Column()
+
+    subclass = Column()
+    superclass = Column()  # indirect ones too
+
+
+class Tables:
+    def __init__(self, arrays: Arrays) -> None:
+        self.arrays = arrays
+        self.files = FileTable(arrays)
+        self.methods = MethodTable(arrays)
+        self.labels = LabelTable(arrays)
+        self.scopes = ScopeTable(arrays)
+        self.aliases = AliasTable(arrays)
+        self.receivers = ReceiverTable(arrays)
+        self.choices = ChoiceTable(arrays)
+        self.calls = CallTable(arrays)
+        self.supers = SuperTable(arrays)
+        self.graph = GraphTable(arrays)
+
+    def project_wide(self, references: np.ndarray, source: Table, target: Table) -> np.ndarray:
+        """A column of `source` that names rows of `target`, renumbered from each file to the whole."""
+        first_rows = starts_of(self.arrays[f"file.{target.NAME}"])[:-1]
+        return np.asarray(references + np.repeat(first_rows, self.arrays[f"file.{source.NAME}"]))

@@ -1,0 +1,91 @@
+"""Examples for `train fix`: mined from a repository, or read from JSONL as "Out of Context" publishes it."""
+
+import codecs
+import gzip
+import io
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from ctxrepair.errors import CtxError
+from ctxrepair.feedback import notice, plural
+from ctxrepair.fix.members.member import Bug, Lines
+from ctxrepair.fix.members.prompts import BUG_END, BUG_START
+from ctxrepair.fix.members.windows import Excerpt, excerpt, without_blanks
+from ctxrepair.learn.mining.fixes import mine_fixes
+from ctxrepair.models.spec import Window
+from ctxrepair.repo.git import Repository
+
+_FILE_MARKERS = re.compile("<FILE[BE]>")
+
+
+@dataclass(frozen=True)
+class FinetuneExample:
+    context: Excerpt
+    fixed: Lines  # in place of the buggy lines
+    held_out: bool | None = None  # None where the source does not say
+
+    def bug(self) -> Bug:
+        before, buggy, after = self.context.before, self.context.buggy, self.context.after
+        line = len(before) + bool(buggy)
+        return Bug("", "", before + buggy + after, line, len(before) + len(buggy), insert=not buggy)
+
+
+def mined_examples(repo: Repository, tip: str, widest: Window) -> Iterator[FinetuneExample]:
+    for fix in mine_fixes(repo, tip=tip):
+        yield FinetuneExample(excerpt(fix.bug(repo), widest), without_blanks(fix.new))
+
+
+def read_examples(path: Path) -> Iterator[FinetuneExample]:
+    """`old` is the bug between its markers, with its context. `new` is the fixed part alone."""
+    several_hunks = 0
+    try:
+        with _open_text(path) as stream:
+            for number, line in enumerate(stream, 1):
+                if line.strip("\ufeff\x1a \t\r\n"):
+                    example = _example(line.lstrip("\ufeff"), f"{path}:{number}")
+                    several_hunks += example is None
+                    yield from [example] if example else []
+    except UnicodeError:
+        raise CtxError(f"{path} is not UTF-8; save it as that") from None
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise CtxError(f"{path} is a damaged gzip file; copy or download it again") from None
+    if several_hunks:
+        notice(f"skipped {plural(several_hunks, 'example')} of several hunks in {path}")
+
+
+def _open_text(path: Path) -> TextIO:
+    raw = path.open("rb")
+    start = raw.peek(2)[:2]
+    if start == b"\x1f\x8b":
+        raw.close()
+        return gzip.open(path, "rt", encoding="utf-8")
+    return io.TextIOWrapper(raw, "utf-16" if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8")
+
+
+def _example(line: str, place: str) -> FinetuneExample | None:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise CtxError(f"{place} is not JSON ({error}); write one object a line") from None
+    if not (isinstance(record, dict) and all(isinstance(record.get(key), str) for key in ("old", "new"))):
+        raise CtxError(f'{place} must be an object with the strings "old" and "new"; write one a line')
+    if record.get("train") not in (True, False, None):
+        raise CtxError(f'{place} has "train": {record["train"]!r}; write true or false, without quotes')
+    if record["old"].count(BUG_START) > 1:
+        return None
+    before, _, rest = record["old"].partition(BUG_START)
+    buggy, marked, after = rest.partition(BUG_END)
+    if not marked:
+        raise CtxError(f'{place} does not mark the bug; in "old", put it between {BUG_START} and {BUG_END}')
+    fixed = record["new"].replace(BUG_START, "").replace(BUG_END, "")
+    held_out = None if record.get("train") is None else not record["train"]
+    return FinetuneExample(Excerpt(_lines(before), _lines(buggy), _lines(after)), _lines(fixed), held_out)
+
+
+def _lines(text: str) -> Lines:
+    return without_blanks(_FILE_MARKERS.sub("", text).replace("\r\n", "\n").split("\n"))

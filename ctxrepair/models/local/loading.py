@@ -1,0 +1,102 @@
+"""A checkpoint's files made into a network on a device. No code in them is ever run."""
+
+import os
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ctxrepair.errors import ModelUnavailable
+from ctxrepair.feedback import shell_word
+from ctxrepair.models.download import fetch, fingerprint, remember_problem
+from ctxrepair.models.local.device import USE_THE_CPU, choose_device, is_out_of_memory, precision
+from ctxrepair.models.local.llama import Llama, is_plain_llama
+from ctxrepair.models.local.tokenizer import Tokenizer
+from ctxrepair.models.spec import Checkpoint, ModelSpec
+
+
+@dataclass(frozen=True)
+class Model:
+    network: Any
+    tokenizer: Tokenizer
+    device: str
+
+    def padded(self, rows: list[list[int]], filler: int) -> Any:
+        """Rows of any lengths as one tensor on the device."""
+        import torch
+
+        width = max(map(len, rows))
+        return torch.tensor([row + [filler] * (width - len(row)) for row in rows], device=self.device)
+
+
+_loaded: dict[tuple[object, ...], Model] = {}  # a server answers many queries
+
+
+def load(spec: ModelSpec, checkpoint: Checkpoint, device_setting: str) -> Model:
+    folder = fetch(spec, checkpoint)
+    key = (fingerprint(spec, checkpoint), device_setting, spec.half_precision, bool(spec.beams))
+    if key not in _loaded:
+        _loaded[key] = load_afresh(spec, checkpoint, folder, choose_device(device_setting))
+    return _loaded[key]
+
+
+def load_afresh(spec: ModelSpec, checkpoint: Checkpoint, folder: Path, device: str) -> Model:
+    try:
+        tokenizer = Tokenizer(folder)
+        if spec.format == "causal" and not spec.beams and is_plain_llama(folder):
+            return Model(Llama(folder, device, precision(spec, device)), tokenizer, device)
+        return Model(_read_network(spec, folder, device).to(device).eval(), tokenizer, device)
+    except Exception as error:  # each file format has errors of its own, and some are plain `Exception`
+        if is_out_of_memory(error):
+            raise ModelUnavailable(f"it does not fit in the memory of {device}; {USE_THE_CPU}") from None
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0].split(". ")[0][:120]
+        cure = f"run `git ctx models pull --force {shell_word(spec.name)}`"
+        cure = "replace its files" if checkpoint.folder or spec.state_dict else cure
+        problem = f"{checkpoint} is damaged or is no '{spec.format}' model ({cause}); {cure}"
+        raise remember_problem(spec, checkpoint, problem) from error
+
+
+def import_transformers() -> Any:
+    """transformers, made to keep its remarks to itself and to stay off the network."""
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")  # else it warns whenever Git is started
+    warnings.filterwarnings("ignore", module=r"(torch|transformers|accelerate)\b")
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return transformers
+
+
+def _read_network(spec: ModelSpec, folder: Path, device: str) -> Any:
+    transformers = import_transformers()
+    options = {"dtype": precision(spec, device), "trust_remote_code": False, "weights_only": True}
+    if spec.is_encoder:
+        # Marked as a decoder, UniXcoder would attend only to the left.
+        kind, options = transformers.AutoModel, options | {"is_decoder": False}
+    elif spec.format == "causal":
+        kind = transformers.AutoModelForCausalLM
+    else:
+        kind = transformers.AutoModelForSeq2SeqLM
+    network, report = kind.from_pretrained(folder, local_files_only=True, output_loading_info=True, **options)
+    _insist_on_weights(report["missing_keys"])
+    if spec.state_dict:
+        _load_state_dict(network, spec.state_dict)
+    return network
+
+
+def _load_state_dict(network: Any, path: Path) -> None:
+    """Athena saves a wrapper, so each of its keys starts with one `encoder.` more."""
+    import torch
+
+    state = torch.load(path, map_location="cpu", weights_only=True)
+    state = {key.removeprefix("module."): value for key, value in state.items()}
+    if all(key.startswith("encoder.") for key in state):
+        state = {key.removeprefix("encoder."): value for key, value in state.items()}
+    _insist_on_weights(network.load_state_dict(state, strict=False).missing_keys)
+
+
+def _insist_on_weights(missing_keys: list[str]) -> None:
+    """transformers fills what is missing with random numbers. Only the unused pooler may be."""
+    if missing := sorted(key for key in missing_keys if not key.startswith("pooler.")):
+        raise ValueError(f"no weights for {missing[0]}")

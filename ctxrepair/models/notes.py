@@ -1,0 +1,32 @@
+"""Short-lived notes on what is slow to find out: a failed download, or whether torch sees a GPU."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from ctxrepair.files import write_atomically
+from ctxrepair.store.cache import cache_root
+
+SECONDS_KEPT = 24 * 3600
+
+
+def recall(key: str) -> str | None:
+    with suppress(OSError, ValueError):
+        if 0 <= time.time() - int(_file(key).stat().st_mtime) < SECONDS_KEPT:
+            return _file(key).read_text(encoding="utf-8") or None
+    return None
+
+
+def keep(key: str, text: str) -> None:
+    with suppress(OSError):
+        _file(key).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(_file(key), text.encode(errors="replace"))
+
+
+def forget(key: str) -> None:
+    with suppress(OSError):
+        _file(key).unlink()
+
+
+def _file(key: str) -> Path:
+    return cache_root() / "models" / key
