@@ -12,7 +12,7 @@ from ctxrepair.fix.members.edits import engine
 from ctxrepair.fix.members.member import Ballot, Bug, Lines, Member
 from ctxrepair.fix.report import ModelUse, Vote
 from ctxrepair.fix.validity import SyntaxCheck
-from ctxrepair.repo.settings import Settings
+from ctxrepair.index.project import Project
 from ctxrepair.store.forest import shares
 from ctxrepair.syntax.languages import language_named
 from ctxrepair.syntax.lexer import Tokens, lex, without_breaks
@@ -81,18 +81,21 @@ class Ensemble:
         return answers
 
 
-def open_ensemble(chosen: Sequence[str], settings: Settings, built_in: Callable[[], Member]) -> Ensemble:
+def open_ensemble(chosen: Sequence[str], project: Project, depth: int) -> Ensemble:
     """The chosen members; if there are none, those of the settings, or else the default ones."""
+    settings = project.settings
     names = list(dict.fromkeys(chosen or settings.models))
     if names == [engine.NAME]:
-        return Ensemble(names, [built_in()])
+        return Ensemble(names, [engine.EditsMember(project, depth)])
 
     from ctxrepair.fix.members.neural import default_members, load_member
 
     ensemble = Ensemble(names or [engine.NAME, *default_members()])
     for name in ensemble.names:
         try:
-            ensemble.members.append(built_in() if name == engine.NAME else load_member(name, settings))
+            ensemble.members.append(
+                engine.EditsMember(project, depth) if name == engine.NAME else load_member(name, settings)
+            )
         except ModelUnavailable as error:
             ensemble.leave_out(name, error)
     return ensemble

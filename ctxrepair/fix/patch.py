@@ -22,6 +22,7 @@ class SourceFile:
     path: str
     content: bytes
     source: Source
+    snapshot: Snapshot | None = None  # that it was read from
 
     @cached_property
     def lines(self) -> Lines:
@@ -35,7 +36,7 @@ class SourceFile:
     def bug(self, line: int, end_line: int, insert: bool = False) -> Bug:
         language = language_of(self.path)
         assert language
-        return Bug(self.path, language.name, self.lines, line, end_line, insert)
+        return Bug(self.path, language.name, self.lines, line, end_line, insert, self.snapshot)
 
     def can_hold(self, replacement: Lines) -> bool:
         try:
@@ -87,7 +88,7 @@ def read_source(snapshot: Snapshot, path: str, on_disk: bool) -> SourceFile:
         content = (repo.root / path).read_bytes()
         encoding = conversions(repo, [path]).get(path, Conversion()).encoding
     try:
-        return SourceFile(repo, path, content, decode(content, encoding))
+        return SourceFile(repo, path, content, decode(content, encoding), snapshot)
     except Unreadable as problem:
         raise CtxError(f"{repo.shown_path(path)} {problem}; name a source file") from None
 

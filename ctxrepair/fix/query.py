@@ -9,9 +9,6 @@ from ctxrepair.errors import CtxError, ModelUnavailable
 from ctxrepair.feedback import notice, plural, progress
 from ctxrepair.fix.ensemble import JUDGED, Candidate, Ensemble, open_ensemble
 from ctxrepair.fix.locate.places import Locator, Place
-from ctxrepair.fix.members.edits.context.search import ProjectSearch
-from ctxrepair.fix.members.edits.engine import EditsMember
-from ctxrepair.fix.members.edits.model import load_edits_model
 from ctxrepair.fix.patch import Patch
 from ctxrepair.fix.report import FixReport, Suggestion, TestRuns
 from ctxrepair.fix.testing.diagnosis import broken_command, looks_broken, slow_suite
@@ -61,11 +58,7 @@ def _answer(finder: Locator, query: FixQuery) -> FixReport:
     depth = max(query.top, JUDGED) if query.top and query.test is None else MOST_CANDIDATES
     settings = finder.project.settings
 
-    def built_in() -> EditsMember:
-        model = load_edits_model(settings.edits_model)
-        return EditsMember(model, ProjectSearch(finder.project.repo), finder.snapshot, depth)
-
-    ensemble, runs = open_ensemble(query.models, settings, built_in), None
+    ensemble, runs = open_ensemble(query.models, finder.project, depth), None
     if query.test is None:
         results = _suggestions(ensemble, places, query.insert)[: query.top or None]
     else:
@@ -108,7 +101,7 @@ def _ask(
 
 def _leave_out_slow_members(ensemble: Ensemble) -> None:
     for member in ensemble.members:
-        if not isinstance(member, EditsMember):
+        if not member.quick:
             reason = ModelUnavailable(f"no time was left to ask {member.name}; raise --budget")
             ensemble.leave_out(member.name, reason)
 
@@ -117,7 +110,7 @@ def _suggestions(
     ensemble: Ensemble, places: list[Place], insert: bool, deadline: float = math.inf
 ) -> list[Suggestion]:
     # In a search, the quick built-in member finds the lines that deserve the slow ones.
-    quick = replace(ensemble, members=[each for each in ensemble.members if isinstance(each, EditsMember)])
+    quick = replace(ensemble, members=[each for each in ensemble.members if each.quick])
     found: dict[Place, list[Candidate]] = {}
     closer_look = places
     if len(places) > PLACES_FOR_NEURAL_MODELS and quick.members:

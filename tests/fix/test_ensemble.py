@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import pytest
-from ctxrepair.syntax.dialects import DIALECTS
 
 from ctxrepair.errors import CtxError, ModelUnavailable
 from ctxrepair.feedback import quiet
 from ctxrepair.fix.describe import describe
 from ctxrepair.fix.ensemble import Ensemble
 from ctxrepair.fix.members.member import Ballot, Bug, Proposal
+from ctxrepair.syntax.languages import language_named
 
 BUG = Bug("a.py", "python", ("def f(x):", "    return x"), 2, 2)
 
@@ -112,4 +112,4 @@ def test_plain_fix_answers_offline(repo, tmp_path):
     ],
 )
 def test_descriptions(old, new, words):
-    assert describe(DIALECTS["python"], (old,), tuple(filter(None, new.split("\n")))) == words
+    assert describe(language_named("python"), (old,), tuple(filter(None, new.split("\n")))) == words

@@ -1,8 +1,10 @@
 """What every member of the ensemble is given, and what it gives back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
+
+from ctxrepair.repo.snapshot import Snapshot
 
 Lines = tuple[str, ...]  # decoded, indented as in the file, without line ends
 
@@ -17,6 +19,7 @@ class Bug:
     line: int
     end_line: int
     insert: bool = False
+    snapshot: Snapshot | None = field(default=None, compare=False)  # the project around the file
 
     @property
     def text(self) -> Lines:
@@ -38,18 +41,20 @@ class Ballot:
     member: str
     proposals: Sequence[Proposal]
     window: str | None = None  # lines before/after, such as "32/8"
+    calibrated: bool = False  # the scores are chances, and every proposal is known to parse
 
 
 class Member(Protocol):
     """A source of fixes. Its methods raise `ModelUnavailable` when the model cannot be had."""
 
     name: str
+    quick: bool = False  # it answers in well under a second, so a search may ask it about every line
 
     def propose(self, bug: Bug) -> list[Ballot]: ...
 
     def judge(self, bug: Bug, replacements: Sequence[Lines]) -> dict[str, list[float]]:
         """For each window, each replacement's log-probability in its context; empty if it cannot judge."""
-        ...
+        return {}
 
 
 def split_lines(text: str) -> Lines:

@@ -53,7 +53,7 @@ class Question:
 
 
 @dataclass
-class Seq2SeqMember:
+class Seq2SeqMember(Member):
     """A sequence-to-sequence model. It writes fixes, once for each window."""
 
     name: str
@@ -119,7 +119,7 @@ class Seq2SeqMember:
 
 
 @dataclass
-class CausalMember:
+class CausalMember(Member):
     """A causal model. It judges a fix by how well the fix, and the code after it, follow the code before."""
 
     name: str

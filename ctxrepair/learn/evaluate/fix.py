@@ -10,10 +10,7 @@ from typing import NamedTuple
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import progress
 from ctxrepair.fix.ensemble import JUDGED, Candidate, Ensemble, blend, open_ensemble
-from ctxrepair.fix.members.edits.context.search import ProjectSearch
 from ctxrepair.fix.members.edits.context.site import BugSite
-from ctxrepair.fix.members.edits.engine import EditsMember
-from ctxrepair.fix.members.edits.model import load_edits_model
 from ctxrepair.fix.members.member import Bug, Lines, split_lines
 from ctxrepair.fix.patch import read_source
 from ctxrepair.index.project import open_project
@@ -147,15 +144,12 @@ def _case(row: Row, folder: Path) -> Case:
 
 def _outcomes(folder: Path, cases: Iterable[Case], models: Sequence[str]) -> Iterator[Outcome]:
     project = open_project(folder, replaying=True)
-    model = load_edits_model(project.settings.edits_model)
-    engine = EditsMember(model, ProjectSearch(project.repo), project.at_commit(None), JUDGED)
-    ensemble = open_ensemble(models, project.settings, lambda: engine)
+    ensemble = open_ensemble(models, project, JUDGED)
     if ensemble.reasons and models:
         raise CtxError(f"{', '.join(ensemble.reasons)} cannot be measured; take it out of --models")
     for case in cases:
         try:
-            engine.snapshot = project.snapshot(case.parent)
-            bug, answer = _task(case, engine.snapshot)
+            bug, answer = _task(case, project.snapshot(case.parent))
         except CtxError as error:
             raise CtxError(f"{case.origin or case.commit}: {error}") from None
         yield _outcome(case, ensemble, bug, answer)

@@ -1,22 +1,22 @@
 """The `edits` member of the ensemble."""
 
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from ctxrepair.feedback import notice
 from ctxrepair.fix.members.edits.context.corpus import Corpus
-from ctxrepair.fix.members.edits.context.search import ProjectSearch
+from ctxrepair.fix.members.edits.context.search import ProjectContext, ProjectSearch
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.filters.screen import Screen
 from ctxrepair.fix.members.edits.generators.candidates import gather_candidates
-from ctxrepair.fix.members.edits.model import EditsModel
+from ctxrepair.fix.members.edits.model import load_edits_model
 from ctxrepair.fix.members.edits.ranking.shortlist import chances, shortlist, with_pairs
 from ctxrepair.fix.members.edits.render import render
-from ctxrepair.fix.members.member import Ballot, Bug, Lines, Proposal
+from ctxrepair.fix.members.member import Ballot, Bug, Lines, Member, Proposal
 from ctxrepair.fix.validity import SyntaxCheck
-from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.index.project import Project
 from ctxrepair.syntax.lexer import LONGEST_LINE, Tokens, lex
 from ctxrepair.syntax.limits import MAX_SECONDS
 from ctxrepair.syntax.outline import Outline
@@ -30,16 +30,17 @@ MOST_SEARCHED_LINES = 60
 LARGE_FILE = 100_000  # bytes; from here, parsing the file anew for each candidate can take too long
 
 
-@dataclass
-class EditsMember:
+class EditsMember(Member):
     """The score of each of its proposals is a calibrated chance."""
 
-    model: EditsModel
-    surveyor: ProjectSearch
-    snapshot: Snapshot
-    depth: int  # how many proposals to make
-    name: str = NAME
-    _outlines: dict[tuple[str, Lines], Outline] = field(default_factory=dict)
+    name = NAME
+    quick = True
+
+    def __init__(self, project: Project, depth: int) -> None:
+        self.model = load_edits_model(project.settings.edits_model)
+        self.surveyor = ProjectSearch(project.repo)
+        self.depth = depth  # how many proposals to make
+        self._outlines: dict[tuple[str, Lines], Outline] = {}
 
     def propose(self, bug: Bug) -> list[Ballot]:
         if max(map(len, bug.text), default=0) > LONGEST_LINE:
@@ -54,10 +55,9 @@ class EditsMember:
             for part in parts
             for lines, chance in islice(self._sound_candidates(part), self.depth)
         ]
-        return [Ballot(self.name, sorted(proposals, key=lambda each: -each.score)[: self.depth])]
-
-    def judge(self, bug: Bug, replacements: Sequence[Lines]) -> dict[str, list[float]]:
-        return {}
+        return [
+            Ballot(self.name, sorted(proposals, key=lambda each: -each.score)[: self.depth], calibrated=True)
+        ]
 
     def _parts(self, bug: Bug) -> list[Bug]:
         if bug.insert:
@@ -84,7 +84,7 @@ class EditsMember:
         if len(site.tokens) > MOST_TOKENS:
             notice(f"line {bug.line} has over {MOST_TOKENS} tokens, too many for {NAME}; break it up first")
             return
-        clues = Corpus(site, self.surveyor.survey(self.snapshot, site))
+        clues = Corpus(site, self.surveyor.survey(bug.snapshot, site) if bug.snapshot else ProjectContext())
         screen, syntax = Screen(clues), SyntaxCheck(bug, site.outline.parsed)
         deadline = time.thread_time() + MAX_SECONDS
         for candidate, chance in self._ranked(clues):
