@@ -31,9 +31,9 @@ class Target:
     member: str | None = None  # such as `Foo#bar(int)`
 
 
-def resolve(project: Project, snapshot: Snapshot, texts: Sequence[str]) -> tuple[Index, list[int]]:
+def resolve(project: Project, snapshot: Snapshot, wanted: Sequence[str | Target]) -> tuple[Index, list[int]]:
     """An index that holds the targets, even those in files left out of results, and their numbers."""
-    targets = [_read_target(project, snapshot, text) for text in texts]
+    targets = [_read_target(project, snapshot, each) if isinstance(each, str) else each for each in wanted]
     paths = {target.path for target in targets if target.path}
     index = project.index(snapshot, paths)
     if unknown := [target for target in targets if not target.path and not _matches(index, target)]:
