@@ -14,6 +14,7 @@ from ctxrepair.impact.athena.embeddings import LEXICAL, choose_encoder, propagat
 from ctxrepair.impact.athena.propagation import HOPS, propagated_words
 from ctxrepair.impact.features.extractor import CANDIDATES_ELSEWHERE, Evidence, FeatureExtractor, Similarity
 from ctxrepair.impact.features.history import WITHOUT_HISTORY
+from ctxrepair.impact.features.prefilter import VERSION_1_WEIGHTS, PrefilterWeights
 from ctxrepair.index.history import read_history
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project
@@ -46,6 +47,7 @@ class Ranker(Protocol):
 class ImpactModel:
     forest: Forest
     calibration: np.ndarray  # logistic coefficients over `calibration_inputs`, and the intercept
+    prefilter: PrefilterWeights = VERSION_1_WEIGHTS
 
     def chances(self, features: Arrays) -> np.ndarray:
         """For each of one target's candidates, the chance that it changes too."""
@@ -69,8 +71,9 @@ def _shipped() -> ImpactModel:
 
 
 def _load(path: Path) -> ImpactModel:
-    _, arrays = load_model(path, "impact")
-    return ImpactModel(Forest.from_arrays(arrays, "ranker"), arrays["calibration"])
+    about, arrays = load_model(path, "impact")
+    prefilter = PrefilterWeights.from_json(about["prefilter"]) if "prefilter" in about else VERSION_1_WEIGHTS
+    return ImpactModel(Forest.from_arrays(arrays, "ranker"), arrays["calibration"], prefilter)
 
 
 @dataclass(frozen=True)
@@ -116,9 +119,8 @@ def open_ranker(project: Project, index: Index, approach: RankingOptions) -> Ran
         cache = None if project.replaying else project.cache
         return AthenaRanker(encoder or propagated_words(index, cache, approach.hops).cosines)
     history = read_history(project, index.snapshot.commit if approach.history else None)
-    return LearnedRanker(
-        FeatureExtractor(index, history, encoder), load_impact_model(project.settings.impact_model)
-    )
+    model = load_impact_model(project.settings.impact_model)
+    return LearnedRanker(FeatureExtractor(index, history, encoder, model.prefilter), model)
 
 
 def _neural_similarity(project: Project, index: Index, approach: RankingOptions) -> Similarity | None:

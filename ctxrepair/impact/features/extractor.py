@@ -8,7 +8,7 @@ import numpy as np
 from ctxrepair.impact.features.graph import GraphFeatures
 from ctxrepair.impact.features.history import CoChange, HistoryFeatures
 from ctxrepair.impact.features.location import LocationFeatures
-from ctxrepair.impact.features.prefilter import HISTORY_WEIGHTS, rough_score, second_look, weighed
+from ctxrepair.impact.features.prefilter import VERSION_1_WEIGHTS, PrefilterWeights, second_look
 from ctxrepair.impact.features.text import blended_target, likeness, likeness_to_kin
 from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
@@ -41,8 +41,14 @@ class Evidence:
 class FeatureExtractor:
     """Gathers evidence in one index. `encoder` is a neural encoder's propagated similarity."""
 
-    def __init__(self, index: Index, history: History, encoder: Similarity | None = None) -> None:
-        self.index, self.encoder = index, encoder
+    def __init__(
+        self,
+        index: Index,
+        history: History,
+        encoder: Similarity | None = None,
+        prefilter: PrefilterWeights = VERSION_1_WEIGHTS,
+    ) -> None:
+        self.index, self.encoder, self.prefilter = index, encoder, prefilter
         self.structure, self.layout, self.past = (
             GraphFeatures(index),
             LocationFeatures(index),
@@ -56,12 +62,16 @@ class FeatureExtractor:
         of_methods |= self._propagated(target, of_methods)
         cochange = self.past.around(target)
 
-        rough = rough_score(of_methods | {"tokens": index.methods.tokens})
+        rough = self.prefilter.code_score(of_methods | {"tokens": index.methods.tokens})
         rough[target] = 0
         of_methods |= cochange.of_methods | second_look(self.structure, rough)
         of_files = self.structure.file_links(target) | cochange.of_files
         # Only the choice of candidates sees history, so that features of code are the same without it.
-        rough = rough + weighed(HISTORY_WEIGHTS, of_methods) + weighed(HISTORY_WEIGHTS, of_files)[index.file]
+        rough = (
+            rough
+            + self.prefilter.history_score(of_methods)
+            + self.prefilter.history_score(of_files)[index.file]
+        )
         candidates = _choose(
             rough, eligible & (np.arange(len(index)) != target), index.file == index.file[target]
         )

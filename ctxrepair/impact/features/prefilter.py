@@ -1,5 +1,7 @@
 """A first, linear score for every method, and a second look at each in the light of the likeliest."""
 
+from dataclasses import asdict, dataclass
+
 import numpy as np
 
 from ctxrepair.impact.features.graph import GraphFeatures
@@ -8,33 +10,57 @@ from ctxrepair.store.arrays import best_first, paired
 from ctxrepair.store.cache import Arrays
 from ctxrepair.store.forest import shares
 
-# Feature -> the weight of its square root, from a softmax regression on training projects, rounded.
-WEIGHTS = {
-    "propagated": 4.0,
-    "words": 1.4,
-    "phrases": 0.5,
-    "names": 0.3,
-    "comments": 0.35,
-    "called_virtually": 0.3,
-    "names_class": 1.3,
-    "overrides": 0.9,
-    "overridden": 0.9,
-    "sibling": 0.4,
-    "same_name": 0.2,
-    "walk2": 0.6,
-    "file_name_overlap": 1.0,
-    "folder_closeness": 0.85,
-    "nearness": 0.85,
-}
-LOGARITHM_WEIGHTS = {"tokens": 0.55, "rare_names": 0.8, "names_of_overloads": 0.3}
-HISTORY_WEIGHTS = {"together_weight": 1.5, "churn_weight": 1.0, "file_together_weight": 0.4, "file_heat": 0.3}
 LEADERS = 10
 
 
-def rough_score(features: Arrays) -> np.ndarray:
-    """Log-odds, up to a constant, and never negative."""
-    logarithms = sum(weight * np.log1p(features[name]) for name, weight in LOGARITHM_WEIGHTS.items())
-    return np.asarray(logarithms + weighed(WEIGHTS, features))
+@dataclass(frozen=True)
+class PrefilterWeights:
+    """A linear model, fitted by softmax regression. Each table maps a feature's name to its weight."""
+
+    roots: dict[str, float]  # on the square root of a feature of the code
+    logarithms: dict[str, float]  # on log(1 + feature), for the counts that have no upper bound
+    history: dict[str, float]  # on the square root of a feature of the history
+
+    def code_score(self, features: Arrays) -> np.ndarray:
+        """The log-odds of changing too, up to a constant, from the code alone."""
+        logarithms = sum(weight * np.log1p(features[name]) for name, weight in self.logarithms.items())
+        return np.asarray(logarithms + weighed(self.roots, features))
+
+    def history_score(self, features: Arrays) -> np.ndarray:
+        """What history adds to `code_score`, through those of its features that are given."""
+        return weighed(self.history, features)
+
+    def to_json(self) -> dict[str, dict[str, float]]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, tables: dict[str, dict[str, float]]) -> "PrefilterWeights":
+        return cls(tables["roots"], tables["logarithms"], tables["history"])
+
+
+# Models of the first release hold no weights of their own. Their trees were fitted on top of these.
+VERSION_1_WEIGHTS = PrefilterWeights(
+    roots={
+        "propagated": 4.0,
+        "words": 1.4,
+        "phrases": 0.5,
+        "names": 0.3,
+        "comments": 0.35,
+        "called_virtually": 0.3,
+        "names_class": 1.3,
+        "overrides": 0.9,
+        "overridden": 0.9,
+        "sibling": 0.4,
+        "same_name": 0.2,
+        "walk2": 0.6,
+        "file_name_overlap": 1.0,
+        "folder_closeness": 0.85,
+        "nearness": 0.85,
+    },
+    logarithms={"tokens": 0.55, "rare_names": 0.8, "names_of_overloads": 0.3},
+    history={"together_weight": 1.5, "churn_weight": 1.0, "file_together_weight": 0.4, "file_heat": 0.3},
+)
+HISTORY_WEIGHTS = VERSION_1_WEIGHTS.history
 
 
 def weighed(weights: dict[str, float], features: Arrays) -> np.ndarray:
