@@ -13,8 +13,13 @@ import numpy as np
 from ctxrepair.errors import CtxError
 from ctxrepair.files import write_file
 
-FORMAT_VERSION = 1
+# A file states the oldest version of the format that reads it rightly.
+FIRST_FORMAT = 1
+FORMAT_WITH_PREFILTER = 2  # an `impact` model brings its own prefilter weights
+NEWEST_FORMAT = FORMAT_WITH_PREFILTER
+
 ROWS_PER_PASS = 512  # keeps the rows-by-trees arrays in the processor's cache
+STEPS_BETWEEN_SORTING = 3  # sorting out the finished walks costs more than a few idle steps
 
 
 @dataclass(frozen=True)
@@ -30,35 +35,56 @@ class Forest:
 
     def score(self, features: dict[str, np.ndarray]) -> np.ndarray:
         """Features are taken by name, so a model outlives the addition of new ones."""
-        return self.score_matrix(np.column_stack([features[name] for name in self.names.tolist()]))
+        columns = [features[name] for name in self.names.tolist()]
+        return self.score_matrix(np.column_stack(columns))
 
     def score_matrix(self, matrix: np.ndarray) -> np.ndarray:
+        """For each row, the sum of the leaves that it reaches."""
         matrix = np.ascontiguousarray(matrix, np.float32)
         scores = np.zeros(len(matrix))
         for start in range(0, len(matrix), ROWS_PER_PASS):
             rows = matrix[start : start + ROWS_PER_PASS]
-            scores[start : start + len(rows)] = self.value[self._leaves(rows)].sum(axis=1, dtype=np.float64)
+            leaf_values = self.value[self._leaves(rows)]
+            scores[start : start + len(rows)] = leaf_values.sum(axis=1, dtype=np.float64)
         return scores
 
     def _leaves(self, rows: np.ndarray) -> np.ndarray:
-        cells, left, feature = rows.ravel(), self.left.astype(np.intp), self.feature.astype(np.intp)
-        nodes = np.tile(self.roots.astype(np.intp), len(rows))
-        row_start = np.repeat(np.arange(len(rows)) * rows.shape[1], len(self.roots))
-        walking, here = np.arange(len(nodes)), nodes.copy()
-        while len(walking):
-            for _ in range(3):  # sorting out the finished costs more than a few idle steps
-                here = left[here] + (cells[row_start + feature[here]] > self.threshold[here])
-            nodes[walking] = here
-            unfinished = np.flatnonzero(left[here] != here)
-            walking, here, row_start = walking[unfinished], here[unfinished], row_start[unfinished]
-        return nodes.reshape(len(rows), len(self.roots))
+        """The leaf that each row reaches in each tree. All the walks, one a row and tree, step together."""
+        row_count, column_count = rows.shape
+        tree_count = len(self.roots)
+        cells = rows.ravel()
+        left = self.left.astype(np.intp)
+        feature = self.feature.astype(np.intp)
+
+        reached = np.tile(self.roots.astype(np.intp), row_count)
+        # These three hold only the walks that are still under way.
+        walks = np.arange(len(reached))
+        node = reached.copy()
+        row_start = np.repeat(np.arange(row_count) * column_count, tree_count)
+        while len(walks):
+            for _ in range(STEPS_BETWEEN_SORTING):
+                goes_right = cells[row_start + feature[node]] > self.threshold[node]
+                node = left[node] + goes_right  # the right child is the next node
+            reached[walks] = node
+            unfinished = np.flatnonzero(left[node] != node)
+            walks = walks[unfinished]
+            node = node[unfinished]
+            row_start = row_start[unfinished]
+        return reached.reshape(row_count, tree_count)
 
     def to_arrays(self, prefix: str) -> dict[str, np.ndarray]:
-        return {f"{prefix}.{part.name}": getattr(self, part.name) for part in fields(self)}
+        """What a model's file holds of it. The prefix tells a file's forests apart."""
+        arrays = {}
+        for field in fields(self):
+            arrays[f"{prefix}.{field.name}"] = getattr(self, field.name)
+        return arrays
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, np.ndarray], prefix: str) -> "Forest":
-        return cls(*(arrays[f"{prefix}.{part.name}"] for part in fields(cls)))
+        values = {}
+        for field in fields(cls):
+            values[field.name] = arrays[f"{prefix}.{field.name}"]
+        return cls(**values)
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
@@ -71,9 +97,11 @@ def shares(scores: np.ndarray) -> np.ndarray:
     return np.asarray(powers / powers.sum())
 
 
-def save_model(path: Path, kind: str, about: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
-    """`about` holds the model's scalars, and the repositories and commits that it learned from."""
-    header = json.dumps({"version": FORMAT_VERSION, "kind": kind, **about}).encode()
+def save_model(
+    path: Path, kind: str, about: dict[str, Any], arrays: dict[str, np.ndarray], version: int = FIRST_FORMAT
+) -> None:
+    """`about` holds the model's scalars, its options, and the commits that it learned from."""
+    header = json.dumps({"version": version, "kind": kind, **about}).encode()
     content = io.BytesIO()
     np.savez_compressed(content, allow_pickle=False, about=np.frombuffer(header, np.uint8), **arrays)
     try:
@@ -83,17 +111,19 @@ def save_model(path: Path, kind: str, about: dict[str, Any], arrays: dict[str, n
 
 
 def load_model(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The `about` and the arrays that `save_model` was given."""
     cure = f"make one with `git ctx train {kind}`, or unset ctx.{kind}Model"
     try:
         with np.load(path, allow_pickle=False) as stored:
             arrays = dict(stored)
         about = json.loads(arrays.pop("about").tobytes())
-        version, stored_kind = int(about["version"]), about["kind"]
+        version = int(about["version"])
+        stored_kind = about["kind"]
     except OSError as error:
         raise CtxError(f"cannot read the model {path}: {error.strerror}; {cure}") from None
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
         raise CtxError(f"{path} is damaged or is not a model; {cure}") from None
-    if version > FORMAT_VERSION:
+    if version > NEWEST_FORMAT:
         raise CtxError(f"{path} was made by a newer ctxrepair; upgrade to use it")
     if stored_kind != kind:
         raise CtxError(f"{path} is a model for `{stored_kind}`, not `{kind}`; {cure}")
