@@ -52,6 +52,7 @@ class LazyGroup(click.Group):
     package="ctxrepair.cli.commands",
     modules=COMMANDS,
     invoke_without_command=True,
+    subcommand_metavar="[COMMAND] [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message="git ctx %(version)s")

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
+from ctxrepair.batches import batches
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import behind_filter, note_skipped
 from ctxrepair.repo.attributes import Conversion, conversions
@@ -41,10 +44,14 @@ def edits_between(old: Snapshot, new: Snapshot, wanted: Callable[[str], bool] = 
 def locate(index: Index, path: str, version: Version) -> int:
     """A method's number in the index of the snapshot that this version comes from."""
     span, method = index.methods_in(path), version.method
-    lines = index.methods.line[span.start : span.stop]
-    here = [span[int(offset)] for offset in (lines == method.line).nonzero()[0]]
-    named = [each for each in here if index.label(each).name == method.name]
-    return next((each for each in named if index.label(each).signature in ("", method.signature)), named[0])
+    on_its_line = span.start + np.flatnonzero(index.methods.line[span.start : span.stop] == method.line)
+    namesakes: list[int] = [
+        number for number in on_its_line.tolist() if index.label(number).name == method.name
+    ]
+    for number in namesakes:
+        if index.label(number).signature in ("", method.signature):
+            return number
+    return namesakes[0]
 
 
 def is_indexed(index: Index, path: str) -> bool:
@@ -57,8 +64,7 @@ def is_indexed(index: Index, path: str) -> bool:
 
 def _changes(old: Snapshot, new: Snapshot, paths: list[str]) -> Iterator[tuple[str, MethodChange]]:
     converted = conversions(new.repo, paths)
-    for start in range(0, len(paths), FILES_PER_READ):
-        batch = paths[start : start + FILES_PER_READ]
+    for batch in batches(paths, FILES_PER_READ):
         before, after = old.read_many(old.blobs.keys() & batch), new.read_many(new.blobs.keys() & batch)
         for path in batch:
             if not (language := language_of(path)):
@@ -99,23 +105,22 @@ def _refuse_if_hidden(version: Parsed, filter_name: str) -> None:
 
 def _follow_moves(edits: list[Edit]) -> list[Edit]:
     """Join each removal to the addition that is the same method in another file."""
-    keys: list[Callable[[Version], object]] = [
-        lambda version: version.essence,
-        lambda version: (version.method.local_name, version.method.signature),
-    ]
-    for key in keys:
-        added: dict[object, list[Edit]] = {}
-        for edit in edits:
-            if edit.new and not edit.old:
-                added.setdefault(key(edit.new), []).append(edit)
-        kept, absorbed = [], set()
-        for edit in edits:
-            if edit.old and not edit.new and (arrivals := added.get(key(edit.old))):
-                arrival = arrivals.pop()
-                absorbed.add(arrival)
-                if arrival.new and arrival.new.essence != edit.old.essence:
-                    kept.append(Edit(edit.old_path, arrival.path, edit.old, arrival.new))
-            else:
-                kept.append(edit)
-        edits = [edit for edit in kept if edit not in absorbed]
-    return edits
+    edits = _join_moves(edits, lambda version: version.essence)
+    return _join_moves(edits, lambda version: (version.method.local_name, version.method.signature))
+
+
+def _join_moves(edits: list[Edit], identity: Callable[[Version], object]) -> list[Edit]:
+    additions: dict[object, list[Edit]] = {}
+    for edit in edits:
+        if edit.new and not edit.old:
+            additions.setdefault(identity(edit.new), []).append(edit)
+    kept, joined = [], set()
+    for edit in edits:
+        if edit.old and not edit.new and (arrivals := additions.get(identity(edit.old))):
+            arrival = arrivals.pop()
+            joined.add(arrival)
+            if arrival.new and arrival.new.essence != edit.old.essence:
+                kept.append(Edit(edit.old_path, arrival.path, edit.old, arrival.new))
+        else:
+            kept.append(edit)
+    return [edit for edit in kept if edit not in joined]

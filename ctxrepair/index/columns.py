@@ -12,8 +12,10 @@ from ctxrepair.index.schema import (
     AliasTable,
     CallTable,
     ChoiceTable,
+    Label,
     MethodTable,
     ReceiverTable,
+    Row,
     ScopeTable,
     SuperTable,
 )
@@ -23,7 +25,7 @@ from ctxrepair.store.cache import Arrays
 from ctxrepair.syntax.extract import outline_file
 from ctxrepair.syntax.language import Language, dotted, plain_type
 from ctxrepair.syntax.limits import check_time, time_limit
-from ctxrepair.syntax.outline import ANY_NUMBER, TYPED_ARGUMENTS, Method, Outline
+from ctxrepair.syntax.outline import ANY_NUMBER, TYPED_ARGUMENTS, Call, Method, Outline
 from ctxrepair.syntax.roles import says_generated
 from ctxrepair.syntax.tokens import is_literal, is_name, tokenize, words
 from ctxrepair.syntax.usage import fields_used
@@ -52,59 +54,80 @@ def file_columns(language: Language, path: str, blob: str, content: bytes | None
 
 def _columns(outline: Outline, path: str, blob: str, problem: str) -> Arrays:
     receivers = Receivers(outline, path)
-    columns = _method_columns(outline, receivers) | _reference_columns(outline, receivers)
+    columns = _method_columns(outline, receivers) | _ReferenceRows(outline, receivers).columns()
     columns["entry.byte"] = _bytes(f"{path}\0{blob}\0{receivers.modules[0]}\0{problem}\0")
-    counts = {f"file.{name.partition('.')[0]}": np.array([len(rows)], "i4") for name, rows in columns.items()}
-    return columns | counts | {"file.generated": np.array([says_generated(outline.parsed.code)])}
+    for name, rows in list(columns.items()):
+        table = name.partition(".")[0]
+        columns[f"file.{table}"] = np.array([len(rows)], "i4")
+    columns["file.generated"] = np.array([says_generated(outline.parsed.code)])
+    return columns
 
 
 def _method_columns(outline: Outline, receivers: Receivers) -> Arrays:
-    language = outline.parsed.language
     scope_numbers = {scope: number for number, scope in enumerate(outline.scopes)}
-    rows, labels, terms = [], [], 0
+    rows = []
+    labels = bytearray()
     bags: dict[str, list[Sequence[str]]] = {bag: [] for bag in BITS}
+    term_count = 0
     for method in outline.methods:
         check_time()
         tokens = tokenize(outline.code_of(method))
         for bag, texts in _bags_of(outline, method, tokens).items():
             bags[bag].append(texts)
-            terms += len(texts)
-        if terms > MOST_TERMS:
+            term_count += len(texts)
+        if term_count > MOST_TERMS:
             raise Unreadable(f"has over {MOST_TERMS:,} words in its methods")
-        scope = receivers.names[method.scope]
-        signature = method.signature if language.overloads else ""
-        separator = "#" if method.scope.is_class else "."
-        labels.append(_bytes(f"{scope}\0{separator}\0{method.name}\0{signature}"))
-        modifiers = tokens[: tokens.index(method.name)] if method.name in tokens else []
-        rows.append(
-            (
-                method.line,
-                method.end_line,
-                scope_numbers[method.scope],
-                hashed(method.name),
-                _name_key(language, CONSTRUCTOR if method.is_constructor else method.name),
-                ANY_SIGNATURE if _has_type_variable(method) else hashed(method.signature),
-                _type_bytes(each.type for each in method.parameters[:TYPED_ARGUMENTS]),
-                hashed(plain_type(method.returns)),
-                hashed(dotted(receivers.modules[0], scope, method.name) + signature),
-                history_key(receivers.path, method),
-                method.fewest_arguments,
-                method.most_arguments,
-                language.overloads,
-                method.is_constructor,
-                method.is_test,
-                not _HIDDEN.isdisjoint(modifiers) or (method.name[0] == "_" and method.name[-1] != "_"),
-                "static" in modifiers or not method.scope.is_class,
-                len(tokens),
-                sum(map(_BRANCHES.__contains__, tokens)),
-                sum(map(_LOGIC.__contains__, tokens)),
-                len(labels[-1]),
-            )
-        )
-    columns = MethodTable.from_rows(rows) | {"label.byte": np.concatenate([_bytes(""), *labels])}
-    for bag, each_methods_texts in bags.items():
-        columns |= bag_columns(bag, each_methods_texts)
+        label = _label(receivers, method)
+        label_bytes = "\0".join(label).encode(errors="surrogateescape")
+        labels += label_bytes
+        row = _identity_cells(receivers, method, label) | _trait_cells(method, tokens)
+        rows.append(row | {"scope": scope_numbers[method.scope], "label": len(label_bytes)})
+
+    columns = MethodTable.from_rows(rows)
+    columns["label.byte"] = np.frombuffer(labels, np.uint8)
+    for bag, texts_by_method in bags.items():
+        columns |= bag_columns(bag, texts_by_method)
     return columns
+
+
+def _label(receivers: Receivers, method: Method) -> Label:
+    separator = "#" if method.scope.is_class else "."
+    signature = method.signature if receivers.language.overloads else ""
+    return Label(receivers.names[method.scope], separator, method.name, signature)
+
+
+def _identity_cells(receivers: Receivers, method: Method, label: Label) -> Row:
+    """What calls, overrides and history know a method by."""
+    language = receivers.language
+    return {
+        "name": hashed(method.name),
+        "lookup": _name_key(language, CONSTRUCTOR if method.is_constructor else method.name),
+        "signature": ANY_SIGNATURE if _has_type_variable(method) else hashed(method.signature),
+        "types": _type_bytes(parameter.type for parameter in method.parameters[:TYPED_ARGUMENTS]),
+        "returns": hashed(plain_type(method.returns)),
+        "symbol": hashed(dotted(receivers.modules[0], label.scope, method.name) + label.signature),
+        "history": history_key(receivers.path, method),
+        "fewest": method.fewest_arguments,
+        "most": method.most_arguments,
+        "overloadable": language.overloads,
+    }
+
+
+def _trait_cells(method: Method, tokens: list[str]) -> Row:
+    """Where a method is, of what kind and how large."""
+    modifiers = tokens[: tokens.index(method.name)] if method.name in tokens else []
+    has_private_name = method.name.startswith("_") and not method.name.endswith("_")
+    return {
+        "line": method.line,
+        "end_line": method.end_line,
+        "constructor": method.is_constructor,
+        "test": method.is_test,
+        "hidden": has_private_name or not _HIDDEN.isdisjoint(modifiers),
+        "static": "static" in modifiers or not method.scope.is_class,
+        "tokens": len(tokens),
+        "branches": sum(map(_BRANCHES.__contains__, tokens)),
+        "logic": sum(map(_LOGIC.__contains__, tokens)),
+    }
 
 
 def _bags_of(outline: Outline, method: Method, tokens: list[str]) -> dict[str, Sequence[str]]:
@@ -122,65 +145,88 @@ def _bags_of(outline: Outline, method: Method, tokens: list[str]) -> dict[str, S
     }
 
 
-def _reference_columns(outline: Outline, receivers: Receivers) -> Arrays:
-    language = outline.parsed.language
-    numbers: dict[Keys, int] = {}  # each distinct list of keys is stored once, as a "receiver"
-    key_bytes = 0
+class _ReferenceRows:
+    """The rows that `graph` joins: what each call and class looks for, and what each scope answers to."""
 
-    def number_of(keys: Keys) -> int:
-        nonlocal key_bytes
-        if keys not in numbers:
-            numbers[keys] = len(numbers)
-            key_bytes += sum(map(len, keys)) + KEY_OVERHEAD * len(keys)
-            if key_bytes > MOST_KEY_BYTES:
-                raise Unreadable("has too many imports and types to follow its calls")
-        return numbers[keys]
+    def __init__(self, outline: Outline, receivers: Receivers) -> None:
+        self.outline = outline
+        self.receivers = receivers
+        self._receiver_numbers: dict[Keys, int] = {}  # each distinct list of keys is stored once
+        self._key_bytes = 0
 
-    def key(text: str) -> int:
-        return _name_key(language, text)
+    def columns(self) -> Arrays:
+        # The receivers come last, since calls and superclasses add to them.
+        return self._call_columns() | self._scope_columns() | self._receiver_columns()
 
-    calls = []
-    for position, method in enumerate(outline.methods):
-        for call in method.calls:
+    def _call_columns(self) -> Arrays:
+        rows = []
+        for number, method in enumerate(self.outline.methods):
+            for call in method.calls:
+                check_time()
+                name, keys = self.receivers.for_call(method, call)
+                if keys:
+                    rows.append(self._call_row(method, call, name, keys) | {"method": number})
+        return CallTable.from_rows(rows)
+
+    def _call_row(self, method: Method, call: Call, name: str, keys: Keys) -> Row:
+        variables = self.receivers.variables
+        types = [variables.type_of_argument(method, value, call.offset) for value in call.values]
+        return {
+            "receiver": self._receiver_number(keys),
+            "name": self._key(name),
+            "arguments": ANY_NUMBER if call.arguments is None else min(call.arguments, ANY_NUMBER),
+            "types": _type_bytes(types),
+            "line": self.outline.parsed.line_at(call.offset),
+        }
+
+    def _scope_columns(self) -> Arrays:
+        receivers = self.receivers
+        scopes, aliases, supers = [], [], []
+        for number, scope in enumerate(self.outline.scopes):
             check_time()
-            name, keys = receivers.for_call(method, call)
-            if keys:
-                count = ANY_NUMBER if call.arguments is None else min(call.arguments, ANY_NUMBER)
-                receiver = number_of(keys)
-                types = _type_bytes(
-                    receivers.type_of_argument(method, each, call.offset) for each in call.values
-                )
-                calls.append(
-                    (position, receiver, key(name), count, types, outline.parsed.line_at(call.offset))
-                )
+            scopes.append(
+                {
+                    "key": self._key(receivers.own_key(scope)),
+                    "qualified": self._key(dotted(receivers.modules[0], receivers.names[scope])),
+                    "name": hashed(scope.name),
+                    "is_class": scope.is_class,
+                }
+            )
+            for alias in receivers.keys_of(scope):
+                aliases.append({"scope": number, "key": self._key(alias)})
+            for keys in receivers.for_supers(scope):
+                supers.append({"scope": number, "receiver": self._receiver_number(keys)})
+        return ScopeTable.from_rows(scopes) | AliasTable.from_rows(aliases) | SuperTable.from_rows(supers)
 
-    scopes, aliases, supers = [], [], []
-    for position, scope in enumerate(outline.scopes):
-        check_time()
-        qualified = dotted(receivers.modules[0], receivers.names[scope])
-        scopes.append((key(receivers.own_key(scope)), key(qualified), hashed(scope.name), scope.is_class))
-        aliases += [(position, key(alias)) for alias in receivers.keys_of(scope)]
-        supers += [(position, number_of(keys)) for keys in receivers.for_supers(scope)]
+    def _receiver_columns(self) -> Arrays:
+        sizes = [len(keys) for keys in self._receiver_numbers]
+        choices = list(map(self._key, chain.from_iterable(self._receiver_numbers)))
+        return ReceiverTable.from_columns(choices=sizes) | ChoiceTable.from_columns(key=choices)
 
-    return (
-        CallTable.from_rows(calls)
-        | ScopeTable.from_rows(scopes)
-        | AliasTable.from_rows(aliases)
-        | SuperTable.from_rows(supers)
-        | ReceiverTable.from_rows([(len(keys),) for keys in numbers])
-        | ChoiceTable.from_rows([(key(text),) for keys in numbers for text in keys])
-    )
+    def _receiver_number(self, keys: Keys) -> int:
+        if keys not in self._receiver_numbers:
+            self._receiver_numbers[keys] = len(self._receiver_numbers)
+            self._key_bytes += sum(map(len, keys)) + KEY_OVERHEAD * len(keys)
+            if self._key_bytes > MOST_KEY_BYTES:
+                raise Unreadable("has too many imports and types to follow its calls")
+        return self._receiver_numbers[keys]
+
+    def _key(self, text: str) -> int:
+        return _name_key(self.receivers.language, text)
 
 
 def _name_key(language: Language, text: str) -> int:
+    """Equal names in languages that cannot call each other get different keys."""
     return hashed(text) ^ hashed(language.family)
 
 
 def _type_bytes(types: Iterable[str]) -> int:
     """A byte for each of a few types, and 0 for an unknown one: enough to tell overloads apart."""
-    return int.from_bytes(
-        bytes(1 + hashed(plain_type(each)) % 255 if each else 0 for each in types), "little"
-    )
+    packed = 0
+    for position, written in enumerate(types):
+        if written:
+            packed |= (1 + hashed(plain_type(written)) % 255) << (8 * position)
+    return packed
 
 
 def _has_type_variable(method: Method) -> bool:

@@ -3,10 +3,11 @@
 import marshal
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ctxrepair.batches import batches
 from ctxrepair.index import tables
 from ctxrepair.index.identity import history_key
 from ctxrepair.index.project import Project
@@ -17,6 +18,9 @@ from ctxrepair.repo.log import Commit, FileChange
 from ctxrepair.store.cache import Arrays, digest
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.text import Unreadable, decode
+
+if TYPE_CHECKING:
+    from ctxrepair.syntax.compare import MethodChange
 
 VERSION = 1
 MOST_FILES_IN_COMMIT = 25  # a larger commit is a sweep, and says little about what belongs together
@@ -68,12 +72,16 @@ class History:
         return str(self.commits.id[age].decode())
 
     def edited_methods(self, changes: Iterable[int]) -> dict[int, EditedMethods]:
-        """A file that a commit created counts as no edit."""
+        """For some rows of the change table. A file that a commit created counts as no edit."""
         changes = list(changes)
-        unknown = sorted(set(changes) - self._edited.keys())
-        sought = {number: change for number in unknown if (change := self._change(number))}
-        found = _edited_in(self.project, sought.values())
-        self._edited |= {number: found[change] for number, change in sought.items() if change in found}
+        unread = {}
+        for number in sorted(set(changes) - self._edited.keys()):
+            if change := self._change(number):
+                unread[number] = change
+        edited = _edited_in(self.project, unread.values())
+        for number, change in unread.items():
+            if change in edited:
+                self._edited[number] = edited[change]
         return {number: self._edited.get(number, EditedMethods()) for number in changes}
 
     def _change(self, number: int) -> FileChange | None:
@@ -85,85 +93,110 @@ class History:
 
 def read_history(project: Project, tip: str | None) -> History:
     """The last `ctx.history` commits up to `tip`; with no tip, an empty history."""
-    limit, repo = project.settings.history, project.repo
+    repo, limit = project.repo, project.settings.history
     if tip is None or not limit:
         return History(project, _tabulate([], {}))
     # A fetch can deepen an incomplete clone without moving its tip.
-    keep = not (repo.shallow or repo.partial or project.replaying)
+    if repo.shallow or repo.partial or project.replaying:
+        return History(project, _read_tables(project, tip))
     kind, key = f"history{VERSION}", digest(tip, limit, repo.replacements)
-    arrays = project.cache.load_arrays(kind, key) if keep else None
+    arrays = project.cache.load_arrays(kind, key)
     if arrays is None:
-        commits = log.list_commits(repo, tip, limit)
-        arrays = _tabulate(commits, source_changes(project, commits))
-        if keep:
-            project.cache.save_arrays(kind, key, arrays)
+        arrays = _read_tables(project, tip)
+        project.cache.save_arrays(kind, key, arrays)
     return History(project, arrays)
 
 
+def _read_tables(project: Project, tip: str) -> Arrays:
+    commits = log.list_commits(project.repo, tip, project.settings.history)
+    return _tabulate(commits, source_changes(project, commits))
+
+
 def source_changes(project: Project, commits: list[Commit]) -> dict[str, list[FileChange]]:
-    """Each commit's changes to supported source files. Other commits may be listed too."""
+    """Each commit's changes to supported source files. Other commits may be listed too.
+
+    They come from memory, else from the cache, else from Git.
+    """
     # A partial clone finds fewer renames, and a graft gives a commit another parent.
     kind = f"commit{VERSION}.{digest(project.repo.partial, project.repo.replacements)[:8]}"
-    found = project.commits_read
-    stored = project.cache.get_many(kind, (commit.id for commit in commits if commit.id not in found))
-    found |= {commit: list(map(FileChange._make, marshal.loads(value))) for commit, value in stored.items()}
-    listed = log.file_changes(project.repo, [commit for commit in commits if commit.id not in found])
-    fresh = {
-        commit: [each for each in changes if language_of(each.path)] for commit, changes in listed.items()
-    }
-    project.cache.put_many(
-        kind, {key: marshal.dumps(list(map(tuple, value))) for key, value in fresh.items()}
-    )
-    found |= fresh
-    return found
+    known = project.commits_read
+    stored = project.cache.get_many(kind, (commit.id for commit in commits if commit.id not in known))
+    for commit_id, value in stored.items():
+        known[commit_id] = list(map(FileChange._make, marshal.loads(value)))
+
+    unread = [commit for commit in commits if commit.id not in known]
+    to_store = {}
+    for commit_id, changes in log.file_changes(project.repo, unread).items():
+        known[commit_id] = [change for change in changes if language_of(change.path)]
+        to_store[commit_id] = marshal.dumps(list(map(tuple, known[commit_id])))
+    project.cache.put_many(kind, to_store)
+    return known
 
 
 def _tabulate(commits: list[Commit], changes_of: dict[str, list[FileChange]]) -> Arrays:
-    numbers: dict[str, int] = {}
+    """The commit and change tables. Commits come newest first, so renames are followed backwards."""
+    path_numbers: dict[str, int] = {}
     newest_name: dict[str, str] = {}
     kept: list[Commit] = []
-    rows, blobs = [], []
+    places, blobs = [], []
     for commit in commits:
-        if not (changes := changes_of.get(commit.id)):
-            continue
+        changes = changes_of.get(commit.id, [])
         edits = [change for change in changes if change.blob and change.blob != change.old_blob]
         if 0 < len(edits) <= MOST_FILES_IN_COMMIT:
             for change in edits:
-                now = numbers.setdefault(newest_name.get(change.path, change.path), len(numbers))
-                rows.append((len(kept), now, numbers.setdefault(change.path, len(numbers))))
+                path_now = path_numbers.setdefault(
+                    newest_name.get(change.path, change.path), len(path_numbers)
+                )
+                path_then = path_numbers.setdefault(change.path, len(path_numbers))
+                places.append((len(kept), path_now, path_then))
                 blobs.append((change.old_blob, change.blob))
             kept.append(commit)
-        newest_name |= {c.old_path: newest_name.get(c.path, c.path) for c in changes if c.old_path != c.path}
+        newest_name |= _renames(changes, newest_name)
 
-    age, path, path_then = np.array(rows, np.int32).reshape(-1, 3).T
-    old_blob, blob = np.array(blobs, "S").reshape(-1, 2).T
+    ages, paths_now, paths_then = np.array(places, np.int32).reshape(-1, 3).T
+    old_blobs, new_blobs = np.array(blobs, "S").reshape(-1, 2).T
+    path_list = "".join(f"{path}\0" for path in path_numbers)
     return {
-        "paths": np.frombuffer(
-            "".join(f"{each}\0" for each in numbers).encode(errors="surrogateescape"), "u1"
-        ),
+        "paths": np.frombuffer(path_list.encode(errors="surrogateescape"), np.uint8),
         "commit.id": np.array([commit.id for commit in kept], "S"),
         "commit.time": np.array([commit.time for commit in kept], np.float64),
-        "change.commit": age,
-        "change.path": path,
-        "change.path_then": path_then,
-        "change.old_blob": old_blob,
-        "change.blob": blob,
+        "change.commit": ages,
+        "change.path": paths_now,
+        "change.path_then": paths_then,
+        "change.old_blob": old_blobs,
+        "change.blob": new_blobs,
     }
+
+
+def _renames(changes: list[FileChange], newest_name: dict[str, str]) -> dict[str, str]:
+    """From each path that a commit gave up to what that file is called today."""
+    renames = {}
+    for change in changes:
+        if change.old_path != change.path:
+            renames[change.old_path] = newest_name.get(change.path, change.path)
+    return renames
 
 
 def _edited_in(project: Project, changes: Iterable[FileChange]) -> dict[FileChange, EditedMethods]:
     """A change whose blobs a partial clone lacks is left out."""
-    kind, keys = f"edited{tables.VERSION}.{VERSION}", {change: digest(*change) for change in changes}
+    kind = f"edited{tables.VERSION}.{VERSION}"
+    keys = {change: digest(*change) for change in changes}
     stored = project.cache.get_many(kind, keys.values())
-    unread = sorted((change for change, key in keys.items() if key not in stored), key=lambda each: each.path)
-    for start in range(0, len(unread), CHANGES_PER_READ):  # saved as it goes, since the hook may be cut short
-        compared = _compare(project, unread[start : start + CHANGES_PER_READ])
-        fresh = {keys[change]: marshal.dumps(tuple(edited)) for change, edited in compared}
-        project.cache.put_many(kind, fresh)
-        stored |= fresh
-    return {
-        change: EditedMethods(*marshal.loads(stored[key])) for change, key in keys.items() if key in stored
-    }
+    edited, unread = {}, []
+    for change, key in keys.items():
+        if key in stored:
+            edited[change] = EditedMethods(*marshal.loads(stored[key]))
+        else:
+            unread.append(change)
+
+    unread.sort(key=lambda change: change.path)
+    for batch in batches(unread, CHANGES_PER_READ):  # saved as it goes, since the hook may be cut short
+        to_store = {}
+        for change, methods in _compare(project, batch):
+            edited[change] = methods
+            to_store[keys[change]] = marshal.dumps(tuple(methods))
+        project.cache.put_many(kind, to_store)
+    return edited
 
 
 def _compare(project: Project, changes: list[FileChange]) -> Iterator[tuple[FileChange, EditedMethods]]:
@@ -171,22 +204,29 @@ def _compare(project: Project, changes: list[FileChange]) -> Iterator[tuple[File
     from ctxrepair.syntax.compare import compare
     from ctxrepair.syntax.parse import Parsed, parse
 
-    contents = read_blobs(project.repo, {blob for each in changes for blob in (each.old_blob, each.blob)})
-    last: dict[str, Parsed] = {}
+    blobs = {change.old_blob for change in changes} | {change.blob for change in changes}
+    contents = read_blobs(project.repo, blobs)
+    last_parsed: dict[str, Parsed] = {}  # of one path only
     for change in changes:
-        _, path, old_blob, blob = change
-        if not (language := language_of(path)) or old_blob not in contents or blob not in contents:
+        language = language_of(change.path)
+        if not language or change.old_blob not in contents or change.blob not in contents:
             continue
         try:
-            new = parse(language, decode(contents[blob] or b"").text, last.get(path))
-            last = {path: parse(language, decode(contents[old_blob] or b"").text, new)}
-            edits = [
-                (each.old, history_key(path, each.new.method))
-                for each in compare(last[path], new)
-                if each.new
-            ]
+            new = parse(language, decode(contents[change.blob] or b"").text, last_parsed.get(change.path))
+            old = parse(language, decode(contents[change.old_blob] or b"").text, new)
+            last_parsed = {change.path: old}
+            method_changes = compare(old, new)
         except Unreadable:
-            edits = []
-        modified = {key for old, key in edits if old}
-        added = {key for _, key in edits} - modified
-        yield change, EditedMethods(tuple(sorted(modified)), tuple(sorted(added)))
+            method_changes = []
+        yield change, _by_history_key(change.path, method_changes)
+
+
+def _by_history_key(path: str, method_changes: "list[MethodChange]") -> EditedMethods:
+    """Overloads share a key, which counts as added only if none of them was modified."""
+    modified, added = set(), set()
+    for change in method_changes:
+        if change.new and change.old:
+            modified.add(history_key(path, change.new.method))
+        elif change.new:
+            added.add(history_key(path, change.new.method))
+    return EditedMethods(tuple(sorted(modified)), tuple(sorted(added - modified)))

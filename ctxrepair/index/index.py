@@ -3,16 +3,15 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from ctxrepair.index.bags import BITS, Bag
 from ctxrepair.index.graph import link
-from ctxrepair.index.schema import Tables
+from ctxrepair.index.schema import Label, Tables
 from ctxrepair.index.tables import Entry, entries_of
 from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.store.arrays import hashed, join, least_in_group, owners_of, starts_of
+from ctxrepair.store.arrays import group_agrees, hashed, join, owners_of, starts_of
 from ctxrepair.store.cache import Arrays
 from ctxrepair.syntax.language import dotted
 
@@ -34,27 +33,25 @@ class MethodInfo:
         return {key: getattr(self, key) for key in ("symbol", "name", "path", "line", "end_line")}
 
 
-class Label(NamedTuple):
-    scope: str  # within the file
-    separator: str
-    name: str
-    signature: str  # empty in a language without overloads
-
-
-def describe(path: str, module: str, label: Label, lines: tuple[int, int], clashes: bool) -> MethodInfo:
+def _describe(entry: Entry, label: Label, line: int, end_line: int, clashes: bool) -> MethodInfo:
     """`clashes` says that another file has a method of the same full name."""
-    owner, member = dotted(module, label.scope), label.name + label.signature
+    owner = dotted(entry.module, label.scope)
+    member = label.name + label.signature
     if clashes or not re.fullmatch(r"[\w$][\w$. -]*", owner):
-        symbol = f"{path}#{dotted(label.scope, member)}"
+        symbol = f"{entry.path}#{dotted(label.scope, member)}"
     else:
         symbol = f"{owner}{label.separator}{member}"
-    nearest = label.scope or re.split(r"[./]", module)[-1]
-    return MethodInfo(symbol, label.name, path, *lines, f"{nearest}{label.separator}{member}".lstrip("."))
+    nearest_owner = label.scope or re.split(r"[./]", entry.module)[-1]
+    short = f"{nearest_owner}{label.separator}{member}".lstrip(".")
+    return MethodInfo(symbol, label.name, entry.path, line, end_line, short)
 
 
-def derive(tables: Arrays) -> Arrays:
-    """What depends on all files together."""
-    return link(Tables(tables)) | {f"norm.{bag}": Bag(bag, tables).compute_norms() for bag in BITS}
+def derive(arrays: Arrays) -> Arrays:
+    """The columns that depend on all files together."""
+    derived = link(Tables(arrays))
+    for bag in BITS:
+        derived[f"norm.{bag}"] = Bag(bag, arrays).compute_norms()
+    return derived
 
 
 class Index(Tables):
@@ -105,8 +102,8 @@ class Index(Tables):
 
     def method(self, method: int) -> MethodInfo:
         entry = self.entries[self.file[method]]
-        lines = int(self.methods.line[method]), int(self.methods.end_line[method])
-        return describe(entry.path, entry.module, self.label(method), lines, self._clashes[method])
+        line, end_line = int(self.methods.line[method]), int(self.methods.end_line[method])
+        return _describe(entry, self.label(method), line, end_line, self._clashes[method])
 
     def callers(self, method: int) -> np.ndarray:
         return np.asarray(self.graph.caller[self.graph.callee == method])
@@ -143,8 +140,8 @@ class Index(Tables):
 
     @cached_property
     def _clashes(self) -> np.ndarray:
+        """For each method, whether another file has one with the same symbol."""
         order = np.argsort(self.methods.symbol)
-        symbols, files = self.methods.symbol[order], self.file[order]
         clashes = np.zeros(len(self), bool)
-        clashes[order] = least_in_group(symbols, files) != -least_in_group(symbols, -files)
+        clashes[order] = ~group_agrees(self.methods.symbol[order], self.file[order])
         return clashes

@@ -10,7 +10,6 @@ import numpy as np
 from ctxrepair.feedback import notice, plural
 from ctxrepair.index import tables
 from ctxrepair.index.index import VERSION, Index, derive
-from ctxrepair.index.schema import Tables
 from ctxrepair.repo import snapshot as snapshots
 from ctxrepair.repo.attributes import conversions, has_driver
 from ctxrepair.repo.blobs import blob_id
@@ -18,7 +17,7 @@ from ctxrepair.repo.git import Repository, open_repository
 from ctxrepair.repo.log import FileChange
 from ctxrepair.repo.settings import Settings, read_settings
 from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.store.cache import Cache, digest
+from ctxrepair.store.cache import Arrays, Cache, digest
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.syntax.roles import role_of_path
 
@@ -64,36 +63,42 @@ class Project:
     def index(self, snapshot: Snapshot, also: Collection[str] = ()) -> Index:
         """The files that results may come from, and `also` some others, such as a target's."""
         extra = set(also)
-        index = self.index_of(
-            snapshot, [path for path in snapshot.blobs if self.shows(path) or path in extra]
-        )
+        paths = [path for path in snapshot.blobs if self.shows(path) or path in extra]
+        index = self.index_of(snapshot, paths)
         shown_files = np.array([self.shows(entry.path) for entry in index.entries], bool)
         if "generated" not in self.settings.include:
             shown_files &= ~index.files.generated
-        index.shown = shown_files[index.file] & (("tests" in self.settings.include) | ~index.methods.test)
+        index.shown = shown_files[index.file]
+        if "tests" not in self.settings.include:  # such as Rust's, which share a file with the code
+            index.shown &= ~index.methods.test
         return index
 
     def index_of(self, snapshot: Snapshot, paths: Collection[str]) -> Index:
         """Exactly these files, with every method shown."""
         ordered = sorted(paths)
         key = _content_key(snapshot, ordered)
-        latest = self.latest_index
-        arrays = (
-            latest.arrays
-            if latest is not None and latest.key == key
-            else self.cache.load_arrays(INDEX_KIND, key)
-        )
-        if arrays is None:
-            earlier = latest.arrays if latest is not None else self.cache.load_arrays(INDEX_KIND)
-            arrays = tables.assemble(snapshot, ordered, self.cache, earlier)
-            del earlier
-            arrays |= derive(arrays)
-            if len(Tables(arrays).files.method_count) < len(ordered):
-                key = _without_missing(snapshot, ordered, [each.path for each in tables.entries_of(arrays)])
-            if not self.replaying:
-                self.cache.save_arrays(INDEX_KIND, key, arrays)
-        self.latest_index = Index(snapshot, key, arrays)
+        if self.latest_index is not None and self.latest_index.key == key:
+            self.latest_index = Index(snapshot, key, self.latest_index.arrays)
+        elif saved := self.cache.load_arrays(INDEX_KIND, key):
+            self.latest_index = Index(snapshot, key, saved)
+        else:
+            self.latest_index = self._build_index(snapshot, ordered, key)
         return self.latest_index
+
+    def _build_index(self, snapshot: Snapshot, paths: list[str], key: str) -> Index:
+        arrays = tables.assemble(snapshot, paths, self.cache, self._latest_arrays())
+        arrays |= derive(arrays)
+        index = Index(snapshot, key, arrays)
+        if len(index.entries) < len(paths):
+            index.key = _without_missing(snapshot, paths, list(index.file_numbers))
+        if not self.replaying:
+            self.cache.save_arrays(INDEX_KIND, index.key, arrays)
+        return index
+
+    def _latest_arrays(self) -> Arrays | None:
+        if self.latest_index is not None:
+            return self.latest_index.arrays
+        return self.cache.load_arrays(INDEX_KIND)
 
     def has_index(self) -> bool:
         return self.cache.has_arrays(INDEX_KIND)

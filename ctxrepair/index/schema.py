@@ -5,12 +5,14 @@ the same file, so a file's rows are the same in every snapshot. Names are stored
 """
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from ctxrepair.store.arrays import starts_of
 from ctxrepair.store.cache import Arrays
+
+Row = dict[str, int]
 
 
 class Column:
@@ -35,11 +37,21 @@ class Table:
         self.arrays = arrays
 
     @classmethod
-    def from_rows(cls, rows: Sequence[tuple[Any, ...]]) -> Arrays:
-        """Each row has a value for each column that has a type, in the order of their declarations."""
-        columns = [each for each in vars(cls).values() if isinstance(each, Column) and each.dtype]
-        records = np.array(rows, [(column.name, column.dtype) for column in columns])
-        return {column.key: records[column.name].copy() for column in columns}
+    def from_rows(cls, rows: Sequence[Row]) -> Arrays:
+        """Each row has a cell for every column that has a type."""
+        arrays = {}
+        for column in vars(cls).values():
+            if isinstance(column, Column) and column.dtype:
+                arrays[column.key] = np.array([row[column.name] for row in rows], column.dtype)
+        return arrays
+
+    @classmethod
+    def from_columns(cls, **cells: Sequence[int]) -> Arrays:
+        arrays = {}
+        for name, values in cells.items():
+            column = vars(cls)[name]
+            arrays[column.key] = np.array(values, column.dtype)
+        return arrays
 
 
 class FileTable(Table):
@@ -77,8 +89,17 @@ class MethodTable(Table):
     label = Column("i4")  # how many bytes of the label table are its
 
 
+class Label(NamedTuple):
+    """A method's name as text."""
+
+    scope: str  # within the file
+    separator: str
+    name: str
+    signature: str  # empty in a language without overloads
+
+
 class LabelTable(Table):
-    """The methods' names as text, end to end."""
+    """The methods' labels, end to end, with a NUL between the parts of each."""
 
     NAME = "label"
     byte = Column()

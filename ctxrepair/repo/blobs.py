@@ -61,30 +61,37 @@ def _object_store(folder: str) -> Any:
 
 def _read_with_pygit2(repo: Repository, ids: Collection[str]) -> dict[str, bytes | None]:
     store = _object_store(str(repo.common_dir / "objects"))
-    found = {
-        blob: store.read(blob)[1] if store.read_header(blob)[1] <= MAX_FILE_BYTES else None
-        for blob in ids
-        if store.exists(blob)
-    }
-    if repo.partial:
-        return found
-    # Git also knows the stores that its environment variables name.
-    return found | _read_with_git(repo, [blob for blob in ids if blob not in found])
+    contents: dict[str, bytes | None] = {}
+    missing = []
+    for blob in ids:
+        if not store.exists(blob):
+            missing.append(blob)
+        elif store.read_header(blob)[1] > MAX_FILE_BYTES:
+            contents[blob] = None
+        else:
+            contents[blob] = store.read(blob)[1]
+    if missing and not repo.partial:  # Git also knows the stores that its environment variables name
+        contents |= _read_with_git(repo, missing)
+    return contents
 
 
 def _read_with_git(repo: Repository, ids: Collection[str]) -> dict[str, bytes | None]:
-    if not ids:
-        return {}
     cat_file = ("--no-replace-objects", "cat-file")  # the cache trusts an id to name one content
     listing = repo.git(*cat_file, "--batch-check", stdin="\n".join(ids).encode(), check=False)
-    rows = (line.split() for line in listing.decode().splitlines())
-    sizes = {row[0]: int(row[2]) for row in rows if len(row) == 3}
-    wanted = [blob for blob, size in sizes.items() if size <= MAX_FILE_BYTES]
-    stream = repo.git(*cat_file, "--batch", "--buffer", stdin="\n".join(wanted).encode())
-    found: dict[str, bytes | None] = dict.fromkeys(sizes)
+    contents: dict[str, bytes | None] = {}
+    sizes = {}
+    for line in listing.decode().splitlines():
+        match line.split():
+            case [blob, _, size] if int(size) <= MAX_FILE_BYTES:
+                sizes[blob] = int(size)
+            case [blob, _, _]:
+                contents[blob] = None
+
+    # Each content comes after a line about it, and before a line end.
+    stream = repo.git(*cat_file, "--batch", "--buffer", stdin="\n".join(sizes).encode())
     position = 0
-    for blob in wanted:
+    for blob, length in sizes.items():
         start = stream.index(b"\n", position) + 1
-        found[blob] = stream[start : start + sizes[blob]]
-        position = start + sizes[blob] + 1
-    return found
+        contents[blob] = stream[start : start + length]
+        position = start + length + 1
+    return contents

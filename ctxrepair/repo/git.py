@@ -16,6 +16,8 @@ _READ_ONLY = {
     "GIT_FLUSH": "0",  # or else some commands make a system call for every path
     "LC_ALL": "C",
 }
+_ASK = ("rev-parse", "--path-format=absolute")
+_PLACES = ("--git-dir", "--git-common-dir", "--show-toplevel")
 
 
 class GitError(CtxError):
@@ -33,7 +35,9 @@ class Repository:
 
     def git(self, *args: str, stdin: bytes = b"", check: bool = True) -> bytes:
         """Run Git at the top level and return what it prints."""
-        place = {"GIT_DIR": str(self.git_dir)} | ({"GIT_WORK_TREE": str(self.root)} if self.root else {})
+        place = {"GIT_DIR": str(self.git_dir)}
+        if self.root:
+            place["GIT_WORK_TREE"] = str(self.root)
         done = _run(args, self.root or self.git_dir, stdin, place)
         if check and done.returncode:
             raise GitError(f"git {args[0]} failed: {_complaint(done)}")
@@ -105,29 +109,41 @@ class Repository:
 
 
 def open_repository(start: Path | str = ".") -> Repository:
-    try:
-        cwd = Path(start).resolve(strict=True)
-    except OSError:
-        raise CtxError(f"there is no folder {start}; give the path of a Git repository") from None
-    if not cwd.is_dir():
-        raise CtxError(f"{start} is a file; give the folder of a Git repository")
-    questions = ["--show-object-format", "--is-shallow-repository", "--is-inside-work-tree"]
-    places = ["--git-dir", "--git-common-dir", "--show-toplevel"]
+    cwd = _existing_folder(start)
+    questions = ["--show-object-format", "--is-shallow-repository"]
     # Without a working tree the last question fails, after the others have been answered.
-    done = _run(("rev-parse", "--path-format=absolute", *questions, *places), cwd)
+    done = _run((*_ASK, *questions, *_PLACES), cwd)
     answers = os.fsdecode(done.stdout).split("\n")[:-1]
-    if len(answers) < 5:
+    if len(answers) < len(questions) + len(_PLACES) - 1:
         if b"not a git repository" in done.stderr:
             raise CtxError(f"{cwd} is not in a Git repository; change to one, or run `git init`")
         raise GitError(_complaint(done))
-    if answers[0].startswith("--"):
+    if answers[0].startswith("--"):  # it echoes an option that it does not know
         raise CtxError("Git 2.31 or later is needed; upgrade Git")
-    object_format, shallow, _, *paths = answers
-    if len(paths) > 3:  # a folder's name holds a newline
-        asked = (_run(("rev-parse", "--path-format=absolute", place), cwd).stdout for place in places)
-        paths = [os.fsdecode(answer[:-1]) for answer in asked if answer]
-    root = Path(paths[2]).resolve() if len(paths) == 3 else None
-    return Repository(root, Path(paths[0]), Path(paths[1]), cwd, object_format, shallow == "true")
+    object_format, shallow, *paths = answers
+    if len(paths) > len(_PLACES):  # a folder's name holds a newline
+        paths = _places_one_by_one(cwd)
+    git_dir, common_dir, *top_level = map(Path, paths)
+    root = top_level[0].resolve() if top_level else None
+    return Repository(root, git_dir, common_dir, cwd, object_format, shallow == "true")
+
+
+def _existing_folder(start: Path | str) -> Path:
+    try:
+        folder = Path(start).resolve(strict=True)
+    except OSError:
+        raise CtxError(f"there is no folder {start}; give the path of a Git repository") from None
+    if not folder.is_dir():
+        raise CtxError(f"{start} is a file; give the folder of a Git repository")
+    return folder
+
+
+def _places_one_by_one(cwd: Path) -> list[str]:
+    paths = []
+    for place in _PLACES:
+        if answer := _run((*_ASK, place), cwd).stdout:
+            paths.append(os.fsdecode(answer.removesuffix(b"\n")))
+    return paths
 
 
 def git_anywhere(*args: str) -> bytes:

@@ -30,8 +30,12 @@ class FileChange(NamedTuple):
 def list_commits(repo: Repository, tip: str, limit: int) -> list[Commit]:
     """The newest commits with exactly one parent, so neither merges nor the edge of a shallow clone."""
     options = ["--timestamp", "--parents", "--min-parents=1", "--max-parents=1", f"--max-count={limit}"]
-    rows = (line.split() for line in repo.git("rev-list", *options, tip, "--").decode().splitlines())
-    return [Commit(row[1], row[2], int(row[0])) for row in rows if len(row) == 3]
+    commits = []
+    for line in repo.git("rev-list", *options, tip, "--").decode().splitlines():
+        match line.split():
+            case [time, commit, parent]:
+                commits.append(Commit(commit, parent, int(time)))
+    return commits
 
 
 def commit_times(repo: Repository, commits: Sequence[str]) -> dict[str, int]:
@@ -54,26 +58,29 @@ def file_changes(repo: Repository, commits: Sequence[Commit]) -> dict[str, list[
     """What each commit changed. A commit whose trees a partial clone lacks is left out."""
     if not commits:
         return {}
-    options = ["--stdin", "--always", "-r", "-z", "--raw", "--no-abbrev", f"-l{RENAME_LIMIT}"]
-    pairs = "".join(f"{commit.id} {commit.parent}\n" for commit in commits).encode()
-    output = None
-    if not repo.partial:
-        with suppress(GitError):
-            output = repo.git("diff-tree", *options, "-M", stdin=pairs)
-    if output is None:  # without all the blobs, only unchanged files can be followed
-        output = repo.git("diff-tree", *options, "-M100%", stdin=pairs, check=False)
-
-    found: dict[str, list[FileChange]] = {}
+    by_commit: dict[str, list[FileChange]] = {}
     changes: list[FileChange] = []
-    fields = iter(os.fsdecode(output).split("\0")[:-1])
+    fields = iter(os.fsdecode(_raw_diffs(repo, commits)).split("\0")[:-1])
     for field in fields:
-        if not field.startswith(":"):
-            changes = found[field] = []
+        if not field.startswith(":"):  # the next commit's id
+            changes = by_commit[field] = []
             continue
         old_mode, mode, old_blob, blob, status = field[1:].split(" ")
         old_path = next(fields)
         path = next(fields) if status.startswith("R") else old_path
-        old_blob = old_blob if old_mode.startswith(REGULAR_FILE) else ""
-        blob = blob if mode.startswith(REGULAR_FILE) else ""
-        changes.append(FileChange(old_path, path, old_blob, blob))
-    return found
+        changes.append(FileChange(old_path, path, _if_regular(old_mode, old_blob), _if_regular(mode, blob)))
+    return by_commit
+
+
+def _raw_diffs(repo: Repository, commits: Sequence[Commit]) -> bytes:
+    options = ["--stdin", "--always", "-r", "-z", "--raw", "--no-abbrev", f"-l{RENAME_LIMIT}"]
+    pairs = "".join(f"{commit.id} {commit.parent}\n" for commit in commits).encode()
+    if not repo.partial:
+        with suppress(GitError):
+            return repo.git("diff-tree", *options, "-M", stdin=pairs)
+    # Without all the blobs, only unchanged files can be followed.
+    return repo.git("diff-tree", *options, "-M100%", stdin=pairs, check=False)
+
+
+def _if_regular(mode: str, blob: str) -> str:
+    return blob if mode.startswith(REGULAR_FILE) else ""

@@ -115,25 +115,31 @@ ADDITIVE_KEYS = ("include", "exclude", "share")  # their values add up; for the 
 
 def read_settings(repo: Repository | None = None) -> Settings:
     """Without a repository, those of the current folder, which may be only the global ones."""
-    spelling = {key.lower(): key for key in KEYS}
-    question = ("config", "-z", "--get-regexp", r"^ctx\.")
-    listing = repo.git(*question, check=False) if repo else git_anywhere(*question)
-    given: dict[str, list[str]] = {}
-    for entry in os.fsdecode(listing).split("\0")[:-1]:
-        name, has_value, text = entry.removeprefix("ctx.").partition("\n")
-        if key := spelling.get(name.replace("-", "")):
-            given.setdefault(key, []).append(text.strip() if has_value else "true")
-        else:
-            notice(f"ctx.{name} is not a setting and is ignored; the settings are {', '.join(KEYS)}")
-
     values: dict[str, Any] = {}
-    for key, texts in given.items():
+    for key, texts in _configured_texts(repo).items():
         field = re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", key)
         if key in ADDITIVE_KEYS:
-            values[field] = tuple(item for text in texts for item in _read(key, text))
+            values[field] = ()
+            for text in texts:
+                values[field] += _read(key, text)
         else:
             values[field] = _read(key, texts[-1])
     return Settings(**values)
+
+
+def _configured_texts(repo: Repository | None) -> dict[str, list[str]]:
+    """Every value that each key has been given, in Git's order."""
+    spelling = {key.lower(): key for key in KEYS}
+    question = ("config", "-z", "--get-regexp", r"^ctx\.")
+    listing = repo.git(*question, check=False) if repo else git_anywhere(*question)
+    texts: dict[str, list[str]] = {}
+    for entry in os.fsdecode(listing).split("\0")[:-1]:
+        name, has_value, text = entry.removeprefix("ctx.").partition("\n")
+        if key := spelling.get(name.replace("-", "")):
+            texts.setdefault(key, []).append(text.strip() if has_value else "true")
+        else:
+            notice(f"ctx.{name} is not a setting and is ignored; the settings are {', '.join(KEYS)}")
+    return texts
 
 
 def _read(key: str, text: str) -> Any:

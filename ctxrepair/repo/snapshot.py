@@ -42,6 +42,12 @@ class Snapshot:
             raise CtxError(f"{path} {why_unread(self.blobs[path])}; name a file that can be read")
         return content
 
+    def only(self, paths: Iterable[str]) -> "Snapshot":
+        """Some of its files, as little to send to another process."""
+        blobs = {path: self.blobs[path] for path in paths}
+        unstored = {blob: self.unstored[blob] for blob in blobs.values() if blob in self.unstored}
+        return Snapshot(self.repo, blobs, self.commit, unstored)
+
     def changed_paths(self, other: "Snapshot") -> list[str]:
         own, others = self.blobs | self.stored_as, other.blobs | other.stored_as
         return sorted({path for path, _ in own.items() ^ others.items()})
@@ -49,8 +55,10 @@ class Snapshot:
 
 def at_commit(repo: Repository, commit: str | None, wanted: Wanted) -> Snapshot:
     """With no commit, the empty project that comes before the first."""
+    if not commit:
+        return Snapshot(repo, {}, None)
     blobs = {}
-    for entry in _entries(repo, "ls-tree", "-r", "--full-tree", commit) if commit else ():
+    for entry in _entries(repo, "ls-tree", "-r", "--full-tree", commit):
         details, _, path = entry.partition("\t")
         if details.startswith(REGULAR_FILE) and wanted(path):
             blobs[path] = details.rpartition(" ")[2]
@@ -72,19 +80,7 @@ def staged(repo: Repository, wanted: Wanted) -> Snapshot:
 def working_tree(repo: Repository, wanted: Wanted) -> Snapshot:
     """Tracked and untracked files, but not ignored ones. Most are as Git stores them, and are not read."""
     _require_working_tree(repo)
-    blobs, edited, outside_checkout = {}, set(), set()
-    for entry in _entries(repo, "ls-files", "-v", "--stage", "--modified", "--others", "--exclude-standard"):
-        tag = entry[0]
-        details, _, path = ("", "", entry[2:]) if tag == "?" else entry[2:].partition("\t")
-        if not wanted(path):
-            continue
-        if details.startswith(REGULAR_FILE):
-            blobs[path] = details.split(" ")[1]
-        if tag != "H":  # modified, untracked, in conflict, or one that Git was told not to look at
-            edited.add(path)
-        if tag in "Ss":
-            outside_checkout.add(path)
-
+    blobs, edited, outside_checkout = _list_working_files(repo, wanted)
     converted = conversions(repo, blobs.keys() | edited)
     # Of a file under a filter, Git may hold only a pointer or a cipher.
     filtered = {path for path, conversion in converted.items() if conversion.filter}
@@ -98,6 +94,24 @@ def working_tree(repo: Repository, wanted: Wanted) -> Snapshot:
             if path not in outside_checkout:
                 blobs.pop(path, None)
     return Snapshot(repo, blobs, repo.head(), unstored, stored_as)
+
+
+def _list_working_files(repo: Repository, wanted: Wanted) -> tuple[dict[str, str], set[str], set[str]]:
+    """The index's blob ids, the files that may differ from them, and those left out of a sparse checkout."""
+    blobs, edited, outside_checkout = {}, set(), set()
+    for entry in _entries(repo, "ls-files", "-v", "--stage", "--modified", "--others", "--exclude-standard"):
+        tag, details, path = entry[0], "", entry[2:]
+        if tag != "?":  # an untracked file has no details
+            details, _, path = path.partition("\t")
+        if not wanted(path):
+            continue
+        if details.startswith(REGULAR_FILE):
+            blobs[path] = details.split(" ")[1]
+        if tag != "H":  # modified, untracked, in conflict, or one that Git was told not to look at
+            edited.add(path)
+        if tag in "Ss":
+            outside_checkout.add(path)
+    return blobs, edited, outside_checkout
 
 
 def why_unread(blob: str) -> str:

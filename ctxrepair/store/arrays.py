@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+Arrays = dict[str, np.ndarray]
+
 
 @lru_cache(maxsize=100_000)
 def hashed(text: str) -> int:
@@ -61,6 +63,12 @@ def least_in_group(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
         return values
     firsts = np.flatnonzero(np.append(True, groups[1:] != groups[:-1]))
     return np.repeat(np.minimum.reduceat(values, firsts), np.diff(np.append(firsts, len(groups))))
+
+
+def group_agrees(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each element, whether its whole group has one value."""
+    values = values.astype(np.int64)
+    return np.asarray(least_in_group(groups, values) == -least_in_group(groups, -values))
 
 
 def best_first(scores: np.ndarray, count: int) -> np.ndarray:

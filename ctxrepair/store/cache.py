@@ -19,16 +19,17 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ctxrepair import __version__
+from ctxrepair.batches import batches
 from ctxrepair.feedback import notice
 from ctxrepair.files import DRAFT_NAME, write_atomically
+from ctxrepair.store.arrays import Arrays as Arrays
+from ctxrepair.store.packing import packed_chunks, unpack
 
 T = TypeVar("T")
-Arrays = dict[str, np.ndarray]
 
 SECONDS_TO_WAIT_FOR_LOCK = 0.5  # writers hold it for milliseconds
 KEYS_PER_STATEMENT = 500
 ARRAY_FILES_PER_KIND = 3  # the working tree, HEAD and one more
-ALIGNMENT = 16
 
 # CTXREPAIR_CACHE may name a folder that holds other things, so only these names are ever deleted.
 _OWN_FOLDER = re.compile(r"[0-9a-f]{24}")
@@ -64,20 +65,22 @@ class Cache:
 
     def get_many(self, kind: str, keys: Iterable[str]) -> dict[str, bytes]:
         wanted = {f"{kind}:{key}": key for key in keys}
-        names, found = list(wanted), {}
+        values = {}
         with self._tolerating_faults():
-            for start in range(0, len(names), KEYS_PER_STATEMENT):
-                batch = names[start : start + KEYS_PER_STATEMENT]
-                query = f"SELECT key, checksum, value FROM entry WHERE key IN ({','.join('?' * len(batch))})"
-                for name, checksum, value in self._connect().execute(query, batch).fetchall():
+            for names in batches(list(wanted), KEYS_PER_STATEMENT):
+                query = f"SELECT key, checksum, value FROM entry WHERE key IN ({','.join('?' * len(names))})"
+                for name, checksum, value in self._connect().execute(query, names).fetchall():
                     if name in wanted and isinstance(value, bytes) and checksum == _checksum(name, value):
-                        found[wanted[name]] = value
-        return found
+                        values[wanted[name]] = value
+        return values
 
     def put_many(self, kind: str, values: Mapping[str, bytes]) -> None:
         if not values:
             return
-        rows = [(f"{kind}:{key}", _checksum(f"{kind}:{key}", value), value) for key, value in values.items()]
+        rows = []
+        for key, value in values.items():
+            name = f"{kind}:{key}"
+            rows.append((name, _checksum(name, value), value))
         with self._tolerating_faults():
             with self._connect() as connection:
                 connection.executemany("INSERT OR REPLACE INTO entry VALUES (?, ?, ?)", rows)
@@ -106,7 +109,7 @@ class Cache:
         return bool(self._array_files(kind))
 
     def save_arrays(self, kind: str, key: str, arrays: Arrays) -> None:
-        path, chunks = self._array_file(kind, key), _chunks(arrays)
+        path, chunks = self._array_file(kind, key), packed_chunks(arrays)
         with self._tolerating_faults():
             self.folder.mkdir(parents=True, exist_ok=True)
             write_atomically(path, *chunks, _checksum(path.name, *chunks).to_bytes(4))
@@ -129,7 +132,7 @@ class Cache:
         probe = self._array_file("probe", "")
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            write_atomically(probe, bytes(ALIGNMENT))
+            write_atomically(probe, b"probe")
             probe.unlink(missing_ok=True)
         except OSError as error:
             return f"cannot write the cache in {cache_root()} ({error.strerror}); set CTXREPAIR_CACHE"
@@ -198,34 +201,6 @@ class Cache:
                     "sum(length(value) + 200) OVER (ORDER BY rowid DESC) AS size FROM entry) WHERE size > ?)",
                     [self.limit // 2],
                 )
-
-
-def pack(arrays: Arrays) -> bytes:
-    return b"".join(_chunks(arrays))
-
-
-def unpack(content: bytes | memoryview) -> Arrays:
-    """The arrays are read-only views of `content`."""
-    header_size = int.from_bytes(content[:4])
-    position = _aligned(4 + header_size)
-    arrays = {}
-    for name, dtype, shape, size in marshal.loads(content[4 : 4 + header_size]):
-        arrays[name] = np.frombuffer(content, dtype, size, position).reshape(shape)
-        position = _aligned(position + arrays[name].nbytes)
-    return arrays
-
-
-def _chunks(arrays: Arrays) -> list[bytes | memoryview]:
-    header = marshal.dumps([(name, a.dtype.str, a.shape, a.size) for name, a in arrays.items()])
-    bodies = [np.ascontiguousarray(array).reshape(-1).view(np.uint8).data for array in arrays.values()]
-    chunks: list[bytes | memoryview] = []
-    for chunk in (memoryview(len(header).to_bytes(4) + header), *bodies):
-        chunks += [chunk, bytes(_aligned(len(chunk)) - len(chunk))]
-    return chunks
-
-
-def _aligned(size: int) -> int:
-    return -(-size // ALIGNMENT) * ALIGNMENT
 
 
 def _checksum(name: str, *chunks: bytes | memoryview) -> int:

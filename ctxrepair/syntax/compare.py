@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from tree_sitter import Node
 
 from ctxrepair.syntax.alignment import common_ends
 from ctxrepair.syntax.extract import definitions
 from ctxrepair.syntax.form import Form, directives_in, form_of
+from ctxrepair.syntax.lexer import CLOSERS, OPENERS
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import Method, Outline, Span
 from ctxrepair.syntax.parse import Parsed
@@ -54,13 +56,14 @@ class Version:
     @cached_property
     def plain_tokens(self) -> tuple[str, ...]:
         """Without the choices that a formatter may have made: quotes, trailing commas and spaces."""
-        indented = self.outline.parsed.language.indented
-        tokens = _with_block_depths(self.code) if indented else self.tokens
-        return tuple(
-            f'"{token[1:-1]}"' if token[0] == "'" else token
-            for token, following in zip(tokens, [*tokens[1:], ""], strict=False)
-            if not (token == "," and following in (")", "]", "}"))
-        )
+        tokens = _with_block_depths(self.code) if self.outline.parsed.language.indented else self.tokens
+        plain = []
+        for token, following in pairwise([*tokens, ""]):
+            if token[0] == "'":
+                plain.append(f'"{token[1:-1]}"')
+            elif token != "," or following not in CLOSERS:
+                plain.append(token)
+        return tuple(plain)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,39 +98,50 @@ class MethodChange:
 
 @time_limit()
 def compare(old: Parsed, new: Parsed) -> list[MethodChange]:
-    """A method that merely moved within its class has not changed."""
+    """The methods that were edited, removed or added. One that merely moved has not changed."""
     if old.code == new.code:
         return []
-    before, after = _versions_where_different(old, new)
-    _pair_off(before, after, lambda each: (each.method.local_name, each.written))
-    _pair_off(before, after, lambda each: (each.method.local_name, each.essence))
-    _pair_off(before, after, lambda each: each.essence)  # its class was renamed
-    edited = _pair_off(before, after, lambda each: (each.method.local_name, each.method.signature))
-    edited += _pair_off(before, after, lambda each: each.method.local_name)
-    return (
-        edited + [MethodChange(each, None) for each in before] + [MethodChange(None, each) for each in after]
-    )
+    prefix, suffix = _unchanged_ends(old, new)
+    before = _versions_between(old, prefix, suffix)
+    after = _versions_between(new, prefix, suffix)
+
+    # What is the same is paired off and forgotten, by the cheapest test first.
+    _pair_off(before, after, lambda version: (version.method.local_name, version.written))
+    _pair_off(before, after, lambda version: (version.method.local_name, version.essence))
+    _pair_off(before, after, lambda version: version.essence)  # its class was renamed
+
+    changes = _pair_off(before, after, lambda version: (version.method.local_name, version.method.signature))
+    changes += _pair_off(before, after, lambda version: version.method.local_name)
+    changes += [MethodChange(removed, None) for removed in before]
+    changes += [MethodChange(None, added) for added in after]
+    return changes
 
 
-def _versions_where_different(old: Parsed, new: Parsed) -> tuple[list[Version], list[Version]]:
-    """The methods between the texts' common start and end. Most edits touch a sliver of a large file."""
-    prefix, suffix = common_ends(old.code, new.code)
-    # Widen the stretch to whole methods. One that grew at its end crosses an edge in only one version.
-    while True:
-        edges = [(each, edge) for each in (old, new) for edge in (prefix, len(each.code) - suffix)]
-        crossing = [
-            (start, len(each.code) - end) for each, edge in edges for start, end in _across(each, edge)
-        ]
-        wider = tuple(map(min, zip((prefix, suffix), *crossing, strict=True)))
-        if wider == (prefix, suffix):
-            break
-        prefix, suffix = wider
-    sides = (definitions(each, (prefix, max(len(each.code) - suffix, prefix + 1))) for each in (old, new))
-    before, after = (
-        [Version(side, method) for method in side.methods if method.start < len(side.parsed.code) - suffix]
-        for side in sides
-    )
-    return before, after
+def _unchanged_ends(old: Parsed, new: Parsed) -> tuple[int, int]:
+    """How many bytes at the start and at the end hold no part of a changed method.
+
+    Most edits touch a sliver of a large file, and only that sliver is outlined.
+    """
+    ends = common_ends(old.code, new.code)
+    while (narrower := _without_cut_methods(old, new, *ends)) != ends:
+        ends = narrower
+    return ends
+
+
+def _without_cut_methods(old: Parsed, new: Parsed, prefix: int, suffix: int) -> tuple[int, int]:
+    """Both versions count, as a method that grew at its end crosses an edge in only one of them."""
+    new_prefix, new_suffix = prefix, suffix
+    for parsed in (old, new):
+        for start, end in _across(parsed, prefix) + _across(parsed, len(parsed.code) - suffix):
+            new_prefix = min(new_prefix, start)
+            new_suffix = min(new_suffix, len(parsed.code) - end)
+    return new_prefix, new_suffix
+
+
+def _versions_between(parsed: Parsed, prefix: int, suffix: int) -> list[Version]:
+    end = len(parsed.code) - suffix
+    outline = definitions(parsed, (prefix, max(end, prefix + 1)))
+    return [Version(outline, method) for method in outline.methods if method.start < end]
 
 
 def _across(parsed: Parsed, edge: int) -> list[Span]:
@@ -151,27 +165,40 @@ def _pair_off(
     waiting: dict[Hashable, list[Version]] = {}
     for version in reversed(before):
         waiting.setdefault(key(version), []).append(version)
-    pairs = [MethodChange(match.pop(), version) for version in after if (match := waiting.get(key(version)))]
-    paired = {version for pair in pairs for version in (pair.old, pair.new)}
+    pairs, unpaired = [], []
+    for version in after:
+        if matches := waiting.get(key(version)):
+            pairs.append(MethodChange(matches.pop(), version))
+        else:
+            unpaired.append(version)
+    paired = {pair.old for pair in pairs}
     before[:] = [version for version in before if version not in paired]
-    after[:] = [version for version in after if version not in paired]
+    after[:] = unpaired
     return pairs
 
 
 def _with_block_depths(code: str) -> list[str]:
     """The tokens, with a mark before each statement for how deep its block is."""
     tokens: list[str] = []
-    indents: list[int] = []
-    brackets = previous_end = 0
-    continued = False
+    indents: list[int] = []  # of the open blocks
+    open_brackets = 0
+    previous_end = 0
+    continued = False  # by a backslash
     for match in TOKEN.finditer(code):
-        token, line_start = match[0], code.rfind("\n", previous_end, match.start()) + 1
-        if line_start and not brackets and not continued:
+        token = match[0]
+        line_start = code.rfind("\n", previous_end, match.start()) + 1
+        if line_start and not open_brackets and not continued:
             indent = len(code[line_start : match.start()].expandtabs())
-            indents = [*(outer for outer in indents if outer < indent), indent]
+            while indents and indents[-1] >= indent:
+                indents.pop()
+            indents.append(indent)
             tokens.append(f"\n{len(indents)}")
-        brackets += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
-        continued, previous_end = token == "\\", match.end()
+        if token in OPENERS:
+            open_brackets += 1
+        elif token in CLOSERS:
+            open_brackets -= 1
+        previous_end = match.end()
+        continued = token == "\\"
         if not continued:
             tokens.append(token)
     return tokens

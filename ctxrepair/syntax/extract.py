@@ -18,8 +18,8 @@ LONGEST_EXPRESSION = 120  # bytes; a longer one has no type that could be looked
 LOOSE_CODE = "toplevel"  # the name of code that belongs to no named function
 
 
-class _Open(NamedTuple):
-    """A namespace, class or method that the sweep is inside."""
+class _Enclosing(NamedTuple):
+    """A namespace, class or method that the builder is inside."""
 
     end: int
     scope: Scope
@@ -34,22 +34,25 @@ def outline_file(language: Language, path: str, content: bytes) -> Outline:
 @time_limit()
 def outline(parsed: Parsed, path: str) -> Outline:
     """Everything in a file. Broken code gives whatever could be recognised."""
-    return _Sweep(parsed, path).run(find_matches(parsed, with_references=True))
+    return _OutlineBuilder(parsed, path).run(find_matches(parsed, with_references=True))
 
 
 @time_limit()
 def definitions(parsed: Parsed, span: Span | None = None) -> Outline:
     """Only the classes, methods and comments, and with `span` little more than those that overlap it."""
-    return _Sweep(parsed, "").run(find_matches(parsed, with_references=False, span=span))
+    return _OutlineBuilder(parsed, "").run(find_matches(parsed, with_references=False, span=span))
 
 
-class _Sweep:
-    """Visits matches in the order of the text, so that a stack tells what encloses each."""
+class _OutlineBuilder:
+    """Visits matches in the order of the text, so that a stack tells what encloses each.
+
+    A match of the kind K, as `matches.KINDS` lists them, goes to the method `_on_K`.
+    """
 
     def __init__(self, parsed: Parsed, path: str) -> None:
         self.language, self.path = parsed.language, path
-        self.found = Outline(parsed, [Scope("", None)])
-        self.stack = [_Open(len(parsed.code) + 1, self.found.scopes[0], None)]
+        self.outline = Outline(parsed, [Scope("", None)])
+        self.stack = [_Enclosing(len(parsed.code) + 1, self.outline.scopes[0], None)]
         self.scopes: dict[tuple[Scope, str, Method | None], Scope] = {}
         self.tests_end = 0
         self.loose: Method | None = None  # unlike a function, it lends no name to what is inside it
@@ -62,40 +65,42 @@ class _Sweep:
                 self.stack.pop()
             getattr(self, f"_on_{kind}")(node, captures)
         self._keep_mentions_of_methods()
-        return self.found
+        return self.outline
 
     def _keep_mentions_of_methods(self) -> None:
         """Most names that are passed along are data. Those that this file defines or imports may be code."""
         if not self.mentions:
             return
-        known = {method.name for method in self.found.methods} | self.found.imports.keys()
-        called = {call.offset for each in self.found.methods for call in each.calls if not call.constructs}
+        known = set(self.outline.imports)
+        called: set[int] = set()
+        for method in self.outline.methods:
+            known.add(method.name)
+            called.update(call.offset for call in method.calls if not call.constructs)
         for method, mentions in self.mentions.items():
-            local = {variable.name for variable in method.variables}
-            method.calls += [
-                each
-                for each in mentions
-                if each.name in known
-                and each.offset not in called
-                and (each.receiver or each.name not in local)
-            ]
+            local_names = {variable.name for variable in method.variables}
+            for mention in mentions:
+                is_local = not mention.receiver and mention.name in local_names
+                if mention.name in known and mention.offset not in called and not is_local:
+                    method.calls.append(mention)
 
     def _enter(self, node: Node, scope: Scope, method: Method | None) -> None:
         if len(self.stack) > MAX_NESTING:
             raise Unreadable(f"nests more than {MAX_NESTING} classes and methods")
-        self.stack.append(_Open(node.end_byte, scope, method))
+        self.stack.append(_Enclosing(node.end_byte, scope, method))
 
     def _scope(self, parent: Scope, name: str, method: Method | None = None, alone: bool = False) -> Scope:
         """Blocks that add to one class, as Rust's `impl` does, share a scope."""
         if alone or (parent, name, method) not in self.scopes:
             _check_name(f"{parent.local_name}.{name}")
             self.scopes[parent, name, method] = Scope(name, parent, method is None, method)
-            self.found.scopes.append(self.scopes[parent, name, method])
+            self.outline.scopes.append(self.scopes[parent, name, method])
         return self.scopes[parent, name, method]
 
     def _current_scope(self) -> Scope:
         _, scope, method = self.stack[-1]
-        return self._scope(scope, method.name, method) if method and method is not self.loose else scope
+        if method and method is not self.loose:
+            return self._scope(scope, method.name, method)
+        return scope
 
     def _scope_within(self, names: list[str]) -> Scope:
         scope = self._current_scope()
@@ -123,45 +128,60 @@ class _Sweep:
         anonymous = captures.get("super") == captures["name"]  # it is named after what it extends
         outer = name_parts(_text(captures, "owner")) if "owner" in captures else []
         scope = self._scope(self._scope_within(outer), name, alone=anonymous)
-        scope.supers += [type_name(self.language, text_of(each)) for each in captures.get("super", ())]
+        scope.supers += [type_name(self.language, text_of(base)) for base in captures.get("super", ())]
         self._enter(node, scope, None)
 
     def _on_method(self, node: Node, captures: Captures) -> None:
-        written, start, methods = (
-            self._written_name(captures),
-            start_of(self.language, node),
-            self.found.methods,
-        )
-        if not written or (methods and (methods[-1].start, methods[-1].end) == (start, node.end_byte)):
-            return  # recovered from an error, or matched by a second pattern
-        *owners, name = name_parts(written)
-        scope = self._scope_within([self._simple_type(captures, "owner")] if "owner" in captures else owners)
+        written_name = self._written_name(captures)
+        start = start_of(self.language, node)
+        methods = self.outline.methods
+        if not written_name:  # recovered from an error
+            return
+        if methods and (methods[-1].start, methods[-1].end) == (
+            start,
+            node.end_byte,
+        ):  # a second pattern's match
+            return
+        *owners, name = name_parts(written_name)
+        if "owner" in captures:
+            owners = [self._simple_type(captures, "owner")]
+        method = self._method(name, self._scope_within(owners), start, node, captures)
+        for enclosing in reversed(self.stack):
+            if enclosing.method:
+                enclosing.method.nested.append((start, node.end_byte))
+                break
+        methods.append(method)
+        self._enter(node, method.scope, method)
+
+    def _method(self, name: str, scope: Scope, start: int, node: Node, captures: Captures) -> Method:
         function = captures.get("function", [node])[0]
         header = captures["parameters"][0] if "parameters" in captures else _parameters_of(function)
         parameters = self._parameters(header) if header else []
         returns = _text(captures, "returns") or field_text(function, "return_type").lstrip(": ")
-        like_class = self.language.overloads and scope.is_class and name == scope.name and not returns
-        line_at = self.found.parsed.line_at
-        method = Method(
+        named_like_class = self.language.overloads and scope.is_class and name == scope.name and not returns
+
+        header_end = start
+        for part in filter(None, (header, *captures.get("name", ()))):
+            header_end = max(header_end, part.end_byte)
+        variables = [Variable(parameter.name, parameter.type, node.start_byte) for parameter in parameters]
+        if "self" in captures:  # a receiver with a name of its own, as in Go
+            variables.append(Variable(_text(captures, "self"), scope.name, node.start_byte))
+        return Method(
             name,
             scope,
             parameters,
             returns,
-            is_constructor="constructor" in captures or like_class or name in self.language.constructor_names,
+            is_constructor="constructor" in captures
+            or named_like_class
+            or name in self.language.constructor_names,
             is_test=start < self.tests_end,
             start=start,
-            header_end=max([start, *(each.end_byte for each in (header, *captures.get("name", ())) if each)]),
+            header_end=header_end,
             end=node.end_byte,
-            line=line_at(start),
-            end_line=line_at(node.end_byte - 1),
-            variables=[Variable(each.name, each.type, node.start_byte) for each in parameters],
+            line=self.outline.parsed.line_at(start),
+            end_line=self.outline.parsed.line_at(node.end_byte - 1),
+            variables=variables,
         )
-        if "self" in captures:  # a receiver with a name of its own, as in Go
-            method.variables.append(Variable(_text(captures, "self"), scope.name, node.start_byte))
-        if outer := next((each.method for each in reversed(self.stack) if each.method), None):
-            outer.nested.append((start, node.end_byte))
-        methods.append(method)
-        self._enter(node, scope, method)
 
     _on_constructor = _on_method
 
@@ -182,18 +202,18 @@ class _Sweep:
         return parameters
 
     def _on_comment(self, node: Node, _: Captures) -> None:
-        self.found.comments.append(node.byte_range)
+        self.outline.comments.append(node.byte_range)
 
     def _on_package(self, node: Node, _: Captures) -> None:
-        self.found.package = self.found.package or "".join(text_of(node).split())
-        _check_name(self.found.package)
+        self.outline.package = self.outline.package or "".join(text_of(node).split())
+        _check_name(self.outline.package)
 
     def _on_import(self, node: Node, _: Captures) -> None:
         for local, name in self.language.imports(node, self.path):
             if local == EVERYTHING:
-                self.found.wildcards.append(name)
+                self.outline.wildcards.append(name)
             else:
-                self.found.imports.setdefault(local, name)
+                self.outline.imports.setdefault(local, name)
 
     def _on_super(self, node: Node, _: Captures) -> None:
         self.stack[-1].scope.supers.append(type_name(self.language, text_of(node)))
@@ -205,8 +225,7 @@ class _Sweep:
     def _on_field(self, node: Node, captures: Captures) -> None:
         if "receiver" in captures and _text(captures, "receiver") not in self.language.self_names:
             return
-        scopes = self.stack[-1].scope.outwards()
-        owner = next((scope for scope in scopes if scope.is_class), scopes[-1])
+        owner = self.stack[-1].scope.nearest_class() or self.outline.scopes[0]
         variable = self._variable(node, captures)
         if variable.name not in owner.fields or not owner.fields[variable.name].type:
             owner.fields[variable.name] = variable
@@ -220,10 +239,16 @@ class _Sweep:
     def _variable(self, node: Node, captures: Captures) -> Variable:
         written = _text(captures, "type")
         if "value" in captures and not type_name(self.language, written):
-            value, method = _text(captures, "value"), self.stack[-1].method
-            copied = (each.type for each in method.parameters if each.name == value) if method else iter(())
-            written = type_made_by(self.language, value) or next(copied, "")
+            value = _text(captures, "value")
+            written = type_made_by(self.language, value) or self._type_of_parameter(value)
         return Variable(_text(captures, "name"), written, node.start_byte)
+
+    def _type_of_parameter(self, name: str) -> str:
+        if method := self.stack[-1].method:
+            for parameter in method.parameters:
+                if parameter.name == name:
+                    return parameter.type
+        return ""
 
     def _on_call(self, node: Node, captures: Captures) -> None:
         if method := self.stack[-1].method:
@@ -236,18 +261,23 @@ class _Sweep:
             self.mentions.setdefault(method, []).append(self._call(node, captures))
 
     def _call(self, node: Node, captures: Captures) -> Call:
-        count, values = None, []
-        if "arguments" in captures:
-            arguments = [child for child in captures["arguments"][0].named_children if not child.is_extra]
-            count, values = len(arguments), arguments[:TYPED_ARGUMENTS] if self.language.overloads else []
-            if self.language.trailing_arguments and (following := node.next_sibling):
-                count += following.type in self.language.trailing_arguments
         receiver = _expression(captures["receiver"][0]) if "receiver" in captures else ""
-        name, offset = _text(captures, "name"), captures["name"][0].start_byte
-        if name and not name.isidentifier() and "new" not in captures:
+        name = _text(captures, "name")
+        constructs = "new" in captures
+        if name and not name.isidentifier() and not constructs:
             *path, name = name_parts(name)
             receiver = receiver or "".join(f"{part}::" for part in path)
-        return Call(name, receiver, count, offset, "new" in captures, tuple(map(_expression, values)))
+        offset = captures["name"][0].start_byte
+        if "arguments" not in captures:
+            return Call(name, receiver, None, offset, constructs)
+
+        arguments = [child for child in captures["arguments"][0].named_children if not child.is_extra]
+        count = len(arguments)
+        trailing = self.language.trailing_arguments
+        if trailing and (following := node.next_sibling) and following.type in trailing:
+            count += 1
+        values = tuple(map(_expression, arguments[:TYPED_ARGUMENTS])) if self.language.overloads else ()
+        return Call(name, receiver, count, offset, constructs, values)
 
 
 def _check_name(qualified: str) -> None:

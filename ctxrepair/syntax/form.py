@@ -53,9 +53,9 @@ class Form:
 
 def form_of(parsed: Parsed, span: Span, left_out: Iterable[Span] = ()) -> Form:
     """Of the code in a span, without its comments and the nodes that lie in the spans left out."""
-    reader = _Reader(parsed, span, left_out)
-    reader.read(parsed.tree.root_node)
-    return reader.form
+    builder = _FormBuilder(parsed, span, left_out)
+    builder.read(parsed.tree.root_node)
+    return builder.form
 
 
 def directives_in(code: str) -> list[str]:
@@ -69,7 +69,7 @@ def directives_in(code: str) -> list[str]:
     return lines
 
 
-class _Reader:
+class _FormBuilder:
     def __init__(self, parsed: Parsed, span: Span, left_out: Iterable[Span]) -> None:
         self.code, self.language, self.form = parsed.code, parsed.language, Form()
         self.start, self.end = span

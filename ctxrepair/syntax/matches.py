@@ -1,6 +1,7 @@
 """Runs a language's query, and puts its matches in the order of the text."""
 
 from functools import cache, lru_cache
+from operator import itemgetter
 from pathlib import Path
 
 from tree_sitter import Node, Query, QueryCursor
@@ -30,21 +31,25 @@ def find_matches(parsed: Parsed, with_references: bool, span: Span | None = None
     language = parsed.language
     cursor = QueryCursor(_query(language, with_references), match_limit=MOST_OPEN_MATCHES)
     if span:
-        cursor.set_byte_range(span[0], span[1] + (LONGEST_PREFIX if language.prefixes else 0))
-    ranks: dict[int, int] = {}
-    found: list[tuple[int, int, int, int, int, Node, Captures]] = []
+        reach = LONGEST_PREFIX if language.prefixes else 0
+        cursor.set_byte_range(span[0], span[1] + reach)
+    kind_of_pattern: dict[int, int] = {}  # its position in KINDS
+    keyed: list[tuple[tuple[int, int, int, int], Match]] = []
     for pattern, captures in _run_within_limits(cursor, _simplified(parsed).tree.root_node):
         check_time()
-        if pattern not in ranks:
-            ranks[pattern] = next(rank for rank, kind in enumerate(KINDS) if kind in captures)
-        kind = KINDS[ranks[pattern]]
+        if pattern not in kind_of_pattern:
+            kind_of_pattern[pattern] = KINDS.index(next(filter(captures.__contains__, KINDS)))
+        kind = KINDS[kind_of_pattern[pattern]]
         node = captures[kind][0]
         start, precedence = node.start_byte, 0
-        if kind in DEFINITIONS:  # of several patterns for one definition, the first counts
+        if kind in DEFINITIONS:
             node = _with_wrappers(language, node)
-            start, precedence = start_of(language, node), pattern
-        found.append((start, ranks[pattern], -node.end_byte, precedence, len(found), node, captures))
-    return [(start, KINDS[rank], node, captures) for start, rank, _, _, _, node, captures in sorted(found)]
+            start = start_of(language, node)
+            precedence = pattern  # of several patterns for one definition, the first counts
+        order = start, kind_of_pattern[pattern], -node.end_byte, precedence
+        keyed.append((order, (start, kind, node, captures)))
+    keyed.sort(key=itemgetter(0))
+    return [match for _, match in keyed]
 
 
 def _run_within_limits(cursor: QueryCursor, root: Node) -> list[tuple[int, Captures]]:
@@ -65,9 +70,14 @@ def _run_within_limits(cursor: QueryCursor, root: Node) -> list[tuple[int, Captu
 
 def start_of(language: Language, node: Node) -> int:
     """Of a definition, with the decorators or attributes before it."""
-    start, before = node.start_byte, node.prev_sibling if language.prefixes else None
+    start = node.start_byte
+    if not language.prefixes:
+        return start
+    before = node.prev_sibling
     while before and (before.is_extra or before.type in language.prefixes):
-        start, before = start if before.is_extra else before.start_byte, before.prev_sibling
+        if not before.is_extra:  # a comment may stand between them, but is no start
+            start = before.start_byte
+        before = before.prev_sibling
     return start
 
 
@@ -79,10 +89,11 @@ def _with_wrappers(language: Language, node: Node) -> Node:
 
 @cache
 def _query(language: Language, with_references: bool) -> Query:
-    folder = Path(__file__).with_name("languages")
-    texts = [(folder / name).read_text(encoding="utf-8") for name in (language.query, *language.more_queries)]
-    wanted = texts if with_references else [text.partition("\n; References\n")[0] for text in texts]
-    return Query(grammar(language), "\n".join(wanted))
+    texts = []
+    for name in (language.query, *language.more_queries):
+        text = (Path(__file__).with_name("languages") / name).read_text(encoding="utf-8")
+        texts.append(text if with_references else text.partition("\n; References\n")[0])
+    return Query(grammar(language), "\n".join(texts))
 
 
 @lru_cache(maxsize=2)  # a comparison asks for each of two versions several times

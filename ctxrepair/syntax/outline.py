@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from ctxrepair.syntax.parse import Parsed
 
 ANY_NUMBER = 255  # of arguments
-TYPED_ARGUMENTS = 4
+TYPED_ARGUMENTS = 4  # how many of the first are compared by type
+LONGEST_GAP = 100  # bytes of white space between a method and the comment above it
 
 Span = tuple[int, int]
 
@@ -48,8 +49,19 @@ class Scope:
         """`Outer.Inner`; empty for the top level."""
         return dotted(self.parent.local_name, self.name) if self.parent else ""
 
+    def nearest_class(self) -> Scope | None:
+        """This scope, or the innermost class around it."""
+        scope: Scope | None = self
+        while scope and not scope.is_class:
+            scope = scope.parent
+        return scope
+
     def outwards(self) -> list[Scope]:
-        return [self, *(self.parent.outwards() if self.parent else ())]
+        """This scope, and each one around it up to the top level."""
+        scopes = [self]
+        while parent := scopes[-1].parent:
+            scopes.append(parent)
+        return scopes
 
 
 @dataclass(eq=False, slots=True)
@@ -79,7 +91,10 @@ class Method:
 
     @property
     def fewest_arguments(self) -> int:
-        return min(sum(not (each.optional or each.variadic) for each in self.parameters), ANY_NUMBER)
+        required = [
+            parameter for parameter in self.parameters if not (parameter.optional or parameter.variadic)
+        ]
+        return min(len(required), ANY_NUMBER)
 
     @property
     def most_arguments(self) -> int:
@@ -99,26 +114,35 @@ class Outline:
 
     def method_at(self, line: int) -> Method | None:
         """The innermost one."""
-        return next((each for each in reversed(self.methods) if each.line <= line <= each.end_line), None)
+        for method in reversed(self.methods):
+            if method.line <= line <= method.end_line:
+                return method
+        return None
 
     def code_of(self, method: Method) -> str:
         """A method's own code. Its comments and nested methods leave only their line ends behind."""
-        code, pieces, position = self.parsed.code, [], method.start
+        code = self.parsed.code
+        pieces = []
+        position = method.start
         for start, end in sorted(self.comments_in(method) + method.nested):
             if start >= position:
-                pieces += [code[position:start], b"\n" * code.count(b"\n", start, end) or b" "]
+                line_ends = b"\n" * code.count(b"\n", start, end)
+                pieces += [code[position:start], line_ends or b" "]
                 position = end
-        return b"".join([*pieces, code[position : method.end]]).decode(errors="replace")
+        pieces.append(code[position : method.end])
+        return b"".join(pieces).decode(errors="replace")
 
     def comments_of(self, method: Method) -> str:
         """Those inside it, and the one just above."""
-        code, spans = self.parsed.code, self.comments_in(method)
-        above = bisect_left(self.comments, (method.start, 0)) - 1
-        if above >= 0 and method.start - self.comments[above][1] < 100:
-            between = code[self.comments[above][1] : method.start]
-            spans += [] if between.strip() else [self.comments[above]]
+        code = self.parsed.code
+        spans = self.comments_in(method)
+        if comments_before := bisect_left(self.comments, (method.start, 0)):
+            start, end = self.comments[comments_before - 1]
+            if method.start - end < LONGEST_GAP and not code[end : method.start].strip():
+                spans.append((start, end))
         return b" ".join(code[start:end] for start, end in spans).decode(errors="replace")
 
     def comments_in(self, method: Method) -> list[Span]:
-        first, last = (bisect_left(self.comments, (offset, 0)) for offset in (method.start, method.end))
+        first = bisect_left(self.comments, (method.start, 0))
+        last = bisect_left(self.comments, (method.end, 0))
         return self.comments[first:last]

@@ -14,8 +14,11 @@ _TYPE_ARGUMENTS = re.compile(r"(?:::)?<[^<>]*>")
 @lru_cache(maxsize=10_000)
 def type_name(language: Language, written: str) -> str:
     """The dotted name of the type whose methods a value has: `Optional[a.Foo]` gives `a.Foo`."""
-    names = (name.replace("::", ".") for name in _TYPE_WORD.findall(written))
-    return next((name for name in names if name.rpartition(".")[2] not in language.transparent_types), "")
+    for word in _TYPE_WORD.findall(written):
+        name: str = word.replace("::", ".")
+        if name.rpartition(".")[2] not in language.transparent_types:
+            return name
+    return ""
 
 
 def type_made_by(language: Language, expression: str) -> str:
@@ -34,5 +37,5 @@ def name_parts(written: str) -> list[str]:
     while "<" in path and (shorter := _TYPE_ARGUMENTS.sub("", path)) != path:
         check_time()
         path = shorter
-    symbols = [re.sub(r"[().:]", "", plain_type(f"operator{each}")) for each in operator]
+    symbols = [re.sub(r"[().:]", "", plain_type(f"operator{symbol}")) for symbol in operator]
     return [*NAME.findall(path), *symbols] or ["_"]

@@ -26,19 +26,26 @@ def _modules(path: str, package: str) -> tuple[str, ...]:
 
 def _imports(node: Node, _path: str) -> Iterator[tuple[str, str]]:
     name, *alias = (text_of(child) for child in node.named_children if not child.is_extra)
-    whole = any(child.type == "*" for child in node.children)
-    yield EVERYTHING if whole else alias[0] if alias else name.rpartition(".")[2], name
+    if any(child.type == "*" for child in node.children):
+        yield EVERYTHING, name
+    elif alias:
+        yield alias[0], name
+    else:
+        yield name.rpartition(".")[2], name
 
 
 def _parameter(node: Node) -> Parameter | None:
     parts = [text_of(child) for child in node.named_children if child.type != "modifiers"]
     if node.type not in ("parameter", "class_parameter") or len(parts) < 2:
         return None
+    optional = variadic = False
     # A function's parameter has its modifiers and its default beside it; a class's has them inside.
-    around = [node.prev_sibling, *node.children, node.next_sibling]
-    optional = any(each and each.type == "=" for each in around)
-    variadic = any(each and each.type.endswith("modifiers") and "vararg" in text_of(each) for each in around)
-    return Parameter(parts[0], parts[1] + "..." * variadic, optional, variadic)
+    for part in filter(None, (node.prev_sibling, *node.children, node.next_sibling)):
+        if part.type == "=":
+            optional = True
+        elif part.type.endswith("modifiers") and "vararg" in text_of(part):
+            variadic = True
+    return Parameter(parts[0], f"{parts[1]}..." if variadic else parts[1], optional, variadic)
 
 
 _KEYWORDS = """

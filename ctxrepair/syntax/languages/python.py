@@ -14,11 +14,12 @@ SOURCE_FOLDERS = ("src", "lib")
 def _modules(path: str, _package: str) -> tuple[str, ...]:
     """Where `sys.path` points is unknown, so a module goes by every ending of its path."""
     parts = path.rpartition(".")[0].removesuffix("/__init__").split("/")
-    root = 1 if parts[0] in SOURCE_FOLDERS and len(parts) > 1 else 0
-    # The last part alone would make any `json.py` pass for the standard library's.
-    top_level = path.endswith("/__init__.py") and len(parts) > 1 and parts[-2] in SOURCE_FOLDERS
-    starts = dict.fromkeys([root, *range(len(parts) - (not top_level))])
-    return tuple(dotted(*parts[start:]) for start in starts)
+    likeliest_start = 1 if parts[0] in SOURCE_FOLDERS and len(parts) > 1 else 0
+    starts = [likeliest_start, *range(len(parts) - 1)]
+    # Otherwise the last part alone would make any `json.py` pass for the standard library's.
+    if path.endswith("/__init__.py") and len(parts) > 1 and parts[-2] in SOURCE_FOLDERS:
+        starts.append(len(parts) - 1)
+    return tuple(dotted(*parts[start:]) for start in dict.fromkeys(starts))
 
 
 def _imports(node: Node, path: str) -> Iterator[tuple[str, str]]:

@@ -14,10 +14,13 @@ def _module_path(path: str) -> list[str]:
     parts = path.removesuffix(".rs").replace("-", "_").split("/")
     if "src" in parts:
         source = parts.index("src")
-        parts = [parts[source - 1] if source else "crate", *parts[source + 1 :]]
+        crate = parts[source - 1] if source else "crate"
+        parts = [crate, *parts[source + 1 :]]
     elif len(parts) == 1:
         parts = ["crate", *parts]
-    return parts[:-1] if parts[-1] in ("lib", "main", "mod") and len(parts) > 1 else parts
+    if parts[-1] in ("lib", "main", "mod") and len(parts) > 1:
+        parts.pop()
+    return parts
 
 
 def _imports(node: Node, path: str) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,80 @@
+"""The types of a file's variables and simple expressions, as far as that file spells them out."""
+
+import re
+
+from ctxrepair.syntax.outline import Method, Outline, Variable
+from ctxrepair.syntax.spelling import type_made_by
+
+_QUOTED_TYPES = {'"': "String", "'": "char"}
+_CAST = re.compile(r"\(\(([\w.]+)(?:<.*>)?\) ?[\w.]+\)")
+_PLAIN_CALL = re.compile(r"(?:\w+\.)?(\w+)\([^()]*\)")
+
+
+class VariableTypes:
+    """Types are given as they are written, and are empty when unknown."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.language = outline.parsed.language
+        self._returns = {method.name: method.returns for method in outline.methods}
+        self._declarations: dict[Method, dict[str, list[Variable]]] = {}
+
+    def find(self, method: Method, name: str, offset: int) -> Variable | None:
+        """The local, field or top-level variable that a name means at some place in a method."""
+        if variable := self._declared_in(method, name, offset):
+            return variable
+        for scope in method.scope.outwards():
+            if scope.method:
+                return self.find(scope.method, name, offset)
+            if name in scope.fields and (self.language.implicit_self or not scope.parent):
+                return scope.fields[name]
+        return None
+
+    def local(self, method: Method, name: str, offset: int) -> Variable | None:
+        """Like `find`, but only in this method and those around it."""
+        if variable := self._declared_in(method, name, offset):
+            return variable
+        for scope in method.scope.outwards():
+            if scope.method:
+                return self.local(scope.method, name, offset)
+        return None
+
+    def type_of_argument(self, method: Method, value: str, offset: int) -> str:
+        if value.isdigit():
+            return "int"
+        if value in ("true", "false"):
+            return "boolean"
+        if value[:1] in _QUOTED_TYPES:
+            return _QUOTED_TYPES[value[0]]
+        if value.isidentifier() and (variable := self.find(method, value, offset)):
+            return variable.type
+        return self.type_of_expression(value)
+
+    def type_of_expression(self, expression: str) -> str:
+        """Of a cast, a new object, or a call of one of the file's own methods."""
+        if cast := _CAST.fullmatch(expression):
+            return cast[1]
+        if made := type_made_by(self.language, expression):
+            return made
+        call = _PLAIN_CALL.fullmatch(expression)
+        receiver, dot, _ = expression.partition("(")[0].partition(".")
+        if call and (not dot or receiver in self.language.self_names):
+            return self._returns.get(call[1], "")
+        return ""
+
+    def _declared_in(self, method: Method, name: str, offset: int) -> Variable | None:
+        """The last declaration before the offset that has a type, or else the last of all."""
+        best = None
+        for variable in self._declarations_in(method).get(name, ()):
+            if variable.offset <= offset and (variable.type or best is None or not best.type):
+                best = variable
+        return best
+
+    def _declarations_in(self, method: Method) -> dict[str, list[Variable]]:
+        """By name. A run of assignments with one type counts once, which keeps long methods linear."""
+        if method not in self._declarations:
+            by_name = self._declarations[method] = {}
+            for variable in method.variables:
+                declared = by_name.setdefault(variable.name, [])
+                if not declared or declared[-1].type != variable.type:
+                    declared.append(variable)
+        return self._declarations[method]
