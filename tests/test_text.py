@@ -1,6 +1,7 @@
 """Source as people save it, and source past the limits."""
 
 import os
+import random
 import textwrap
 
 import pytest
@@ -9,7 +10,7 @@ from samples import LEDGER, names
 from ctxrepair.repo.blobs import MAX_FILE_BYTES
 from ctxrepair.syntax import limits, parse
 from ctxrepair.syntax.languages import language_named
-from ctxrepair.text import Unreadable
+from ctxrepair.text import Unreadable, decode
 
 TEXT = textwrap.dedent(LEDGER).lstrip().replace("package bank;", "package bank; // café")
 FORMS = {
@@ -101,3 +102,30 @@ def test_a_parse_that_runs_out_of_time_is_given_up(monkeypatch):
     monkeypatch.setattr(limits, "MAX_SECONDS", -1)
     with pytest.raises(Unreadable, match="to parse"):
         parse.parse(language_named("python"), "x = 1\n" * 10_000)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("größe = 'año €'\n", "cp1252"),
+        ("é", "latin-1"),
+        ("x = '\x81'\n", "latin-1"),
+        ("# coding: koi8-r\ns = 'привет'\n", "koi8-r"),
+        ("# coding: latin-1\ns = 'привет'\n", "utf-8"),
+        ("# coding: utf-8\ns = 'café €'\n", "cp1252"),
+        ("open(f, encoding='latin-1')  # é\n", "utf-8"),
+        ("\ufeffs = 'é'\n", "utf-16-be"),
+        ("\ufeffs = 'é'\n", "utf-32-le"),
+    ],
+)
+def test_text_is_read_as_it_was_written(text, encoding):
+    assert decode(text.encode(encoding)).text == text.removeprefix("\ufeff")
+
+
+def test_any_bytes_that_pass_for_text_are_saved_unchanged():
+    chance = random.Random(0)
+    for _ in range(300):
+        start = chance.choice([b"", b"\xef\xbb\xbf", b"\xff\xfe", b"# coding: cp932\n", b"# coding: rot13\n"])
+        content = start + bytes(chance.choices(range(1, 256), k=chance.randrange(12)))
+        source = decode(content)
+        assert source.encode(source.text) == content

@@ -11,12 +11,13 @@ def graph(repo):
         repo.commit(files)
         project = open_project(repo.path)
         index = project.index(project.snapshot())
+        graph = index.graph
         short = [index.method(number).short for number in range(len(index))]
 
         def links(first, second):
-            return {f"{short[a]} > {short[b]}" for a, b in zip(index[first], index[second], strict=True)}
+            return {f"{short[a]} > {short[b]}" for a, b in zip(first, second, strict=True)}
 
-        return short, links("graph.caller", "graph.callee"), links("graph.override", "graph.overridden")
+        return short, links(graph.caller, graph.callee), links(graph.override, graph.overridden)
 
     return read
 
