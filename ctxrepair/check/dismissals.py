@@ -19,14 +19,22 @@ Pair = frozenset[str]
 _FILE_SYNTAX = re.compile(r"(?<!\S)#|<(?=->)|^\s|\s$")
 
 
+def without_parameters(symbol: str) -> str:
+    return re.sub(r"\([^()#]*\)$", "", symbol)
+
+
 def name_of(method: MethodInfo) -> str:
     """Without parameters, so that a dismissal outlives a change of signature."""
     name = printable(without_parameters(method.symbol))
-    return _FILE_SYNTAX.sub(lambda found: f"\\x{ord(found[0]):02x}", name)
+    return _FILE_SYNTAX.sub(lambda match: f"\\x{ord(match[0]):02x}", name)
 
 
 def pair_of(first: MethodInfo, second: MethodInfo) -> Pair:
     return frozenset((name_of(first), name_of(second)))
+
+
+def line_of(pair: Pair) -> str:
+    return f"{min(pair)} <-> {max(pair)}"
 
 
 def read_dismissals(repo: Repository, commit: str | None) -> set[Pair]:
@@ -36,12 +44,12 @@ def read_dismissals(repo: Repository, commit: str | None) -> set[Pair]:
     else:
         content = repo.git("cat-file", "blob", f"{commit}:{FILE}", check=False)
     pairs, ignored = _parse(content)
-    _report(ignored)
+    _note_ignored(ignored)
     return pairs
 
 
 def dismiss(repo: Repository, pair: Pair) -> bool:
-    """False if it was dismissed already."""
+    """Add a pair to the file. Returns False if it was there already."""
     is_new = False
 
     def with_pair(content: bytes | None) -> bytes:
@@ -52,15 +60,18 @@ def dismiss(repo: Repository, pair: Pair) -> bool:
             raise CtxError(
                 f"{FILE} is a link to a file that holds other things; replace it with a plain file"
             )
-        _report(ignored)
+        _note_ignored(ignored)
         is_new = pair not in pairs
-        return _with_line(content, f"{min(pair)} <-> {max(pair)}") if is_new else content
+        if not is_new:
+            return content
+        return _with_line(content, line_of(pair))
 
     rewrite_files(repo, {FILE: with_pair})
     return is_new
 
 
 def _with_line(content: bytes, line: str) -> bytes:
+    """The file with one more line, in its own encoding and line ends."""
     source = decode(content)
     line_end = "\r\n" if "\r\n" in source.text else "\n"
     text = source.text or HEADER
@@ -78,24 +89,21 @@ def _parse(content: bytes) -> tuple[set[Pair], list[int]]:
         lines = decode(content).text.splitlines()
     except Unreadable:
         raise CtxError(f"{FILE} is not text; restore it from Git or delete it") from None
-    pairs, ignored = set(), []
+    pairs = set()
+    ignored = []
     for number, written in enumerate(lines, 1):
         line = re.sub(r"(^|\s)#.*", "", written).strip()
-        first, arrow, second = line.partition("<->")
+        first, arrow, second = map(str.strip, line.partition("<->"))
         if version := re.fullmatch(r"version\W+(\d+)", line, re.IGNORECASE):
             if int(version[1]) > FORMAT_VERSION:
                 raise CtxError(f"{FILE} was written by a newer ctxrepair; upgrade to read it")
-        elif arrow and first.strip() and second.strip():
-            pairs.add(frozenset(without_parameters(name.strip()) for name in (first, second)))
+        elif arrow and first and second:
+            pairs.add(frozenset((without_parameters(first), without_parameters(second))))
         elif line:
             ignored.append(number)
     return pairs, ignored
 
 
-def _report(ignored: list[int]) -> None:
-    for number in ignored:
+def _note_ignored(line_numbers: list[int]) -> None:
+    for number in line_numbers:
         notice(f"{FILE}:{number} is ignored; write each pair as `Foo#bar <-> Foo#baz`")
-
-
-def without_parameters(symbol: str) -> str:
-    return re.sub(r"\([^()#]*\)$", "", symbol)

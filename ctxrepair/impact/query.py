@@ -7,26 +7,26 @@ import numpy as np
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice
-from ctxrepair.impact.features.extractor import Evidence
-from ctxrepair.impact.ranker import LearnedRanker, Ranker, RankingOptions, open_ranker
-from ctxrepair.impact.reasons import Explainer, by_strength
+from ctxrepair.impact.explainer import Explainer
+from ctxrepair.impact.ranker import Ranker, Ranking, RankingOptions, open_ranker
 from ctxrepair.impact.report import CallLink, Report, Result
+from ctxrepair.impact.wording import sentences
 from ctxrepair.index.excerpts import Excerpts
-from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project, report_skipped
-from ctxrepair.index.targets import resolve
+from ctxrepair.index.targets import Target, resolve
 from ctxrepair.repo.settings import RANKERS
+from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.store.arrays import best_first
 
 SCOPES = ("all", "file", "other")
 MOST_TARGETS = 50  # each costs one ranking; of more, the longest methods stand for the rest
-MOST_REASONS = 3
+MOST_REASONS = 3  # about one line of text; `explain` gives them all
 
 
 @dataclass(frozen=True)
 class ImpactQuery:
-    targets: Sequence[str] = ()  # none: the changed methods
+    targets: Sequence[str | Target] = ()  # none: the changed methods
     rev: str | None = None
     staged: bool = False
     since: str | None = None
@@ -36,35 +36,40 @@ class ImpactQuery:
     approach: RankingOptions = field(default_factory=RankingOptions)
 
 
+class MergedRanking:
+    """The rankings of several targets as one, in which each method has its best score."""
+
+    def __init__(self, index: Index) -> None:
+        self.scores = np.full(len(index), -np.inf)
+        self.best_target = np.zeros(len(index), np.intp)  # for each method, the one that gave it that score
+        self.by_target: dict[int, Ranking] = {}
+
+    def add(self, target: int, ranking: Ranking) -> None:
+        better = ranking.scores > self.scores
+        self.scores[better] = ranking.scores[better]
+        self.best_target[better] = target
+        self.by_target[target] = ranking
+
+
 def find_impact(project: Project, query: ImpactQuery) -> Report:
+    _validate(query)
     index, targets = _find_targets(project, query)
     report_skipped(index)
     if not targets:
         return Report()
+
     ranker = open_ranker(project, index, query.approach)
-    if isinstance(ranker, LearnedRanker) and query.approach.history and project.settings.history:
-        _note_missing_history(ranker.gatherer.past.history)
-    scores, pulled_by, evidence = _merged_scores(index, ranker, targets, query.scope)
-    eligible = np.flatnonzero(np.isfinite(scores))
-    chosen = eligible[best_first(scores[eligible], query.top or len(eligible))].tolist()
+    history_is_wanted = query.approach.history and project.settings.history
+    if history_is_wanted and (note := ranker.history_note()):
+        notice(note)
+    merged = _rank(index, ranker, targets)
 
-    excerpts = Excerpts(index)
-    excerpts.prepare([*chosen, *pulled_by[chosen]])
-    results = {}
-    for target in dict.fromkeys(pulled_by[chosen].tolist()):
-        found = evidence[target]
-        explainer = Explainer(excerpts, target, found.cochange if found else None)
-        for method in (each for each in chosen if pulled_by[each] == target):
-            reasons = explainer.reasons(method)
-            if found and isinstance(ranker, LearnedRanker):
-                reasons = by_strength(ranker.model, found, method, reasons)
-            texts = tuple(reason.text for reason in reasons)
-            results[method] = _result(explainer, method, float(scores[method]), texts, query.explain)
-    calibrated = isinstance(ranker, LearnedRanker)
-    return Report(tuple(map(index.method, targets)), tuple(results[each] for each in chosen), calibrated)
+    methods = _best_in_scope(index, merged.scores, targets, query)
+    results = _explain(index, merged, methods, in_full=query.explain)
+    return Report(tuple(map(index.method, targets)), tuple(results), ranker.calibrated)
 
 
-def _find_targets(project: Project, query: ImpactQuery) -> tuple[Index, list[int]]:
+def _validate(query: ImpactQuery) -> None:
     if query.scope not in SCOPES or query.top < 0:
         raise CtxError(f"the scope must be one of {', '.join(SCOPES)}, and the number of results 0 or more")
     if query.approach.ranker not in (None, *RANKERS):
@@ -73,64 +78,103 @@ def _find_targets(project: Project, query: ImpactQuery) -> tuple[Index, list[int
         raise CtxError("--staged cannot go with --rev or --since; give only one of them")
     if query.targets and (query.staged or query.since is not None):
         raise CtxError("--staged and --since choose the targets themselves; leave them out, or the targets")
+
+
+def _find_targets(project: Project, query: ImpactQuery) -> tuple[Index, list[int]]:
+    """An index that holds the targets, and their numbers in it."""
     snapshot = project.staged() if query.staged else project.snapshot(query.rev)
     if query.targets:
         return resolve(project, snapshot, query.targets)
+    return _changed_methods(project, _start_of_change(project, query, snapshot), snapshot)
 
-    from ctxrepair.index.changes import edits_between, is_indexed, locate
 
-    base = tip = snapshot.commit or "HEAD"
+def _start_of_change(project: Project, query: ImpactQuery, snapshot: Snapshot) -> Snapshot:
+    tip = snapshot.commit or "HEAD"
     if query.since is not None:
-        base = project.repo.merge_base(query.since, tip)
-    parent = project.repo.parent(tip) if query.rev is not None and query.since is None else base
-    edits = edits_between(project.at_commit(parent), snapshot)
-    index = project.index(snapshot, {edit.path for edit in edits if edit.new})
-    targets = sorted(
-        {locate(index, edit.path, edit.new) for edit in edits if edit.new and is_indexed(index, edit.path)}
-    )
-    if not targets:
-        advice = "`git ctx check` finds the callers of removed ones" if edits else "name one, as in Foo#bar"
-        notice(f"no method was edited or added; {advice}")
-    return index, targets
+        return project.at_commit(project.repo.merge_base(query.since, tip))
+    if query.rev is not None:
+        return project.at_commit(project.repo.parent(tip))
+    return project.at_commit(tip)
 
 
-def _note_missing_history(history: History) -> None:
-    if history.project.repo.shallow:
-        notice("history is cut short in this shallow clone; `git fetch --unshallow` improves the ranking")
-    elif not len(history):
-        notice("there is no history to learn from yet, so the ranking rests on the code alone")
+def _changed_methods(project: Project, old: Snapshot, new: Snapshot) -> tuple[Index, list[int]]:
+    from ctxrepair.index.changes import edits_between, is_indexed, locate  # named targets need no parser
+
+    edits = edits_between(old, new)
+    index = project.index(new, {edit.path for edit in edits if edit.new})
+    methods = set()
+    for edit in edits:
+        if edit.new and is_indexed(index, edit.path):
+            methods.add(locate(index, edit.path, edit.new))
+
+    if not edits:
+        notice("no method was edited or added; name one, as in Foo#bar")
+    elif not methods:
+        notice("no method was edited or added; `git ctx check` finds the callers of removed ones")
+    return index, sorted(methods)
 
 
-def _merged_scores(
-    index: Index, ranker: Ranker, targets: list[int], scope: str
-) -> tuple[np.ndarray, np.ndarray, dict[int, Evidence | None]]:
-    """Each method's best score and the target that gave it; minus infinity if it may not be a result."""
+def _rank(index: Index, ranker: Ranker, targets: list[int]) -> MergedRanking:
     if len(targets) > MOST_TARGETS:
         notice(f"ranking for the {MOST_TARGETS} longest of {len(targets):,} targets")
-    best, pulled_by = np.full(len(index), -np.inf), np.zeros(len(index), np.intp)
-    evidence = {}
-    for target in np.array(targets)[best_first(index.methods.tokens[targets], MOST_TARGETS)].tolist():
-        ranking = ranker.rank(target)
-        better = ranking.scores > best
-        best[better], pulled_by[better] = ranking.scores[better], target
-        evidence[target] = ranking.evidence
+    merged = MergedRanking(index)
+    for position in best_first(index.methods.tokens[targets], MOST_TARGETS):
+        target = int(targets[position])
+        merged.add(target, ranker.rank(target))
+    return merged
 
-    eligible = index.shown.copy()
-    if scope != "all":
-        eligible &= np.isin(index.file, index.file[targets]) == (scope == "file")
+
+def _best_in_scope(index: Index, scores: np.ndarray, targets: list[int], query: ImpactQuery) -> list[int]:
+    eligible = index.shown & np.isfinite(scores)
     eligible[targets] = False
-    return np.where(eligible, best, -np.inf), pulled_by, evidence
+    if query.scope == "file":
+        eligible &= np.isin(index.file, index.file[targets])
+    elif query.scope == "other":
+        eligible &= ~np.isin(index.file, index.file[targets])
+
+    methods = np.flatnonzero(eligible)
+    order = best_first(scores[methods], query.top or len(methods))
+    best: list[int] = methods[order].tolist()
+    return best
 
 
-def _result(
-    explainer: Explainer, method: int, score: float, reasons: tuple[str, ...], explain: bool
-) -> Result:
-    index = explainer.index
-    info, target = index.method(method), index.method(explainer.target)
-    if not explain:
-        return Result(info, score, target, reasons[:MOST_REASONS])
-    links = tuple(
-        CallLink(index.method(caller), index.method(callee), index.call_line(caller, callee) or 0)
-        for caller, callee in explainer.call_path(method)
-    )
-    return Result(info, score, target, reasons, links, tuple(explainer.shared_commits(method)))
+def _explain(index: Index, merged: MergedRanking, methods: list[int], in_full: bool) -> list[Result]:
+    excerpts = Excerpts(index)
+    excerpts.prepare([*methods, *merged.best_target[methods]])
+    explainers: dict[int, Explainer] = {}
+    results = []
+    for method in methods:
+        target = int(merged.best_target[method])
+        ranking = merged.by_target[target]
+        if target not in explainers:
+            explainers[target] = Explainer(excerpts, target, ranking.cochange)
+        explainer = explainers[target]
+
+        reasons = ranking.strongest_first(method, explainer.reasons(method))
+        call_path: list[CallLink] = []
+        commits: list[str] = []
+        if in_full:
+            call_path = _call_path(index, explainer, method)
+            commits = explainer.shared_commits(method)
+        else:
+            reasons = reasons[:MOST_REASONS]
+
+        result = Result(
+            method=index.method(method),
+            score=float(merged.scores[method]),
+            target=index.method(target),
+            reasons=sentences(reasons),
+            reason_details=tuple(reasons),
+            call_path=tuple(call_path),
+            commits=tuple(commits),
+        )
+        results.append(result)
+    return results
+
+
+def _call_path(index: Index, explainer: Explainer, method: int) -> list[CallLink]:
+    links = []
+    for caller, callee in explainer.call_paths.to(method):
+        line = index.call_line(caller, callee) or 0
+        links.append(CallLink(index.method(caller), index.method(callee), line))
+    return links

@@ -142,9 +142,8 @@ def test_athena_equals_the_papers_formula_in_dense_matrices(repo):
     vectors[np.repeat(np.arange(size), words.sizes), words.terms] = words.weights()
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     calls = np.zeros((size, size))
-    calls[index["graph.caller"], index["graph.callee"]] = calls[
-        index["graph.callee"], index["graph.caller"]
-    ] = 1
+    calls[index.graph.caller, index.graph.callee] = 1
+    calls[index.graph.callee, index.graph.caller] = 1
     others = 1 - np.eye(size)
     members = (index.scope[:, None] == index.scope) * others
     two_hops = (calls @ calls > 0) * (1 - calls) * others

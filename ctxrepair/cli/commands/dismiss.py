@@ -1,3 +1,5 @@
+"""`git ctx dismiss`."""
+
 import click
 
 from ctxrepair.check import dismissals
@@ -19,7 +21,7 @@ def command(first: str, second: str) -> None:
     """
     project = open_project()
     pair = dismissals.pair_of(_one_method(project, first), _one_method(project, second))
-    names = printable(f"{min(pair)} <-> {max(pair)}")
+    names = printable(dismissals.line_of(pair))
     if dismissals.dismiss(project.repo, pair):
         click.echo(f"Dismissed {names}. Commit {dismissals.FILE} to share this.")
     else:
@@ -31,7 +33,10 @@ def _one_method(project: Project, target: str) -> MethodInfo:
         index, methods = resolve(project, project.snapshot(), [target])
     except CtxError:  # the change may have removed it
         index, methods = resolve(project, project.snapshot("HEAD"), [target])
-    found = {dismissals.name_of(info): info for info in map(index.method, methods)}
-    if len(found) > 1:
-        raise CtxError(f"'{target}' is {len(found)} methods; name one, such as {next(iter(found))}")
-    return found.popitem()[1]
+    by_name = {}  # overloads have one name, and so count as one method
+    for method in map(index.method, methods):
+        by_name[dismissals.name_of(method)] = method
+    names = list(by_name)
+    if len(names) > 1:
+        raise CtxError(f"'{target}' is {len(names)} methods; name one, such as {names[0]}")
+    return by_name[names[0]]

@@ -1,9 +1,13 @@
+"""`git ctx impact`."""
+
 import click
 
 from ctxrepair.api import Workspace
 from ctxrepair.cli.commands.completion import complete_target
 from ctxrepair.cli.options import encoder_option, format_option, no_history_option, rev_option, top_option
-from ctxrepair.cli.output import methods
+from ctxrepair.cli.output.impact import ranked_list
+from ctxrepair.cli.output.results import print_lines, quickfix
+from ctxrepair.cli.output.terminal import print_json
 from ctxrepair.feedback import notice
 from ctxrepair.impact.query import SCOPES
 from ctxrepair.repo.settings import RANKERS
@@ -63,4 +67,14 @@ def command(
     )
     if report.targets and not report.results:
         notice("there is no other method in this scope; ctx.include adds tests, generated and vendored code")
-    methods.impact(report, workspace.project.repo, output_format, explain)
+
+    if output_format == "json":
+        print_json(report.to_json())
+    elif output_format == "mermaid":
+        from ctxrepair.cli.output.mermaid import mermaid
+
+        print_lines(mermaid(report))
+    elif output_format == "quickfix":
+        print_lines(quickfix(report, workspace.project.repo))
+    else:
+        print_lines(ranked_list(report, workspace.project.repo, explain))

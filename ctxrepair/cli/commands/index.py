@@ -1,3 +1,5 @@
+"""`git ctx index`."""
+
 import click
 
 from ctxrepair.cli.options import encoder_option, format_option, rev_option
@@ -29,29 +31,42 @@ def command(
     if clear:
         project.cache.clear()
     elif background:
-        project.cache.folder.mkdir(parents=True, exist_ok=True)
-        with locked(project.cache.folder, wait=False) as alone:
-            if alone:
-                _build(project, rev, encoder)
+        _build_unless_another_does(project, rev, encoder)
         return
     elif not status:
         _build(project, rev, encoder)
+    _print_status(project, output_format)
 
-    index = project.last_index()
-    files, methods, calls = (len(index.entries), len(index), len(index.graph.caller)) if index else (0, 0, 0)
-    folder, size = str(project.cache.folder), project.cache.size()
+
+def _build(project: Project, rev: str | None, encoder: str | None) -> None:
+    index = project.index(project.snapshot(rev))
+    report_skipped(index)
+    if len(index):  # one ranking reads what all of them share: embeddings and recent history
+        open_ranker(project, index, RankingOptions(encoder=encoder)).rank(0)
+
+
+def _build_unless_another_does(project: Project, rev: str | None, encoder: str | None) -> None:
+    project.cache.folder.mkdir(parents=True, exist_ok=True)
+    with locked(project.cache.folder, wait=False) as alone:
+        if alone:
+            _build(project, rev, encoder)
+
+
+def _print_status(project: Project, output_format: str) -> None:
+    files = methods = calls = 0
+    contents = "nothing"
+    if index := project.last_index():
+        files = len(index.entries)
+        methods = len(index)
+        calls = len(index.graph.caller)
+        contents = f"{plural(methods, 'method')} and {plural(calls, 'call')} in {plural(files, 'file')}"
+    folder = str(project.cache.folder)
+    size = project.cache.size()
+
     if output_format == "json":
         print_json(
             {"version": 1, "files": files, "methods": methods, "calls": calls, "cache": folder, "bytes": size}
         )
-        return
-    counts = f"{plural(methods, 'method')} and {plural(calls, 'call')} in {plural(files, 'file')}"
-    click.echo(f"Indexed: {counts if index else 'nothing'}")
-    click.echo(f"Cache:   {size / 2**20:.1f} MB in {printable(folder)}")
-
-
-def _build(project: Project, rev: str | None, encoder: str | None) -> None:
-    built = project.index(project.snapshot(rev))
-    report_skipped(built)
-    if len(built):  # one ranking reads what all of them share: embeddings and recent history
-        open_ranker(project, built, RankingOptions(encoder=encoder)).rank(0)
+    else:
+        click.echo(f"Indexed: {contents}")
+        click.echo(f"Cache:   {size / 2**20:.1f} MB in {printable(folder)}")

@@ -1,4 +1,4 @@
-"""All the evidence for one target: a rough score for every method, and features for the best few hundred."""
+"""All the evidence for one target: a cheap score for every method, and features for the best few hundred."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ import numpy as np
 from ctxrepair.impact.features.graph import GraphFeatures
 from ctxrepair.impact.features.history import CoChange, HistoryFeatures
 from ctxrepair.impact.features.location import LocationFeatures
-from ctxrepair.impact.features.prefilter import VERSION_1_WEIGHTS, PrefilterWeights, second_look
-from ctxrepair.impact.features.text import blended_target, likeness, likeness_to_kin
+from ctxrepair.impact.features.prefilter import VERSION_1_WEIGHTS, PrefilterWeights, feedback_features
+from ctxrepair.impact.features.text import blended_similarity, file_text_features, text_features
 from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
 from ctxrepair.store.arrays import best_first
@@ -17,12 +17,15 @@ from ctxrepair.store.cache import Arrays
 
 Similarity = Callable[[int], np.ndarray]  # a method -> its cosine with every method
 
+# The trees score only this many. The target's file has its own quota, so that it cannot crowd out the rest.
 CANDIDATES_IN_FILE = 120
 CANDIDATES_ELSEWHERE = 280
-REORDERED_BY_ENCODER = 1000
 
-# What counts is less a value than how it stands among the other candidates in the same file, or elsewhere.
-RANKED = (
+REORDERED_BY_ENCODER = 1000  # methods from the top of each ranking
+FUSION_OFFSET = 10  # the constant of reciprocal rank fusion
+
+# For these, what counts is less the value than how it stands among the other candidates.
+COMPARED_FEATURES = (
     "words", "names", "phrases", "title", "fields", "callees", "comments", "propagated", "rare_names",
     "rare_phrases", "walk2", "tokens", "rough", "rough_of_file", "rough_of_neighbours",
     "names_of_overloads", "names_of_file", "names_of_leaders", "phrases_of_leaders", "share_of_neighbours",
@@ -32,8 +35,8 @@ RANKED = (
 @dataclass(frozen=True)
 class Evidence:
     target: int
-    rough: np.ndarray  # one value a method
-    candidates: np.ndarray
+    prefilter_scores: np.ndarray  # one value a method
+    candidates: np.ndarray  # method numbers
     features: Arrays  # one value a candidate
     cochange: CoChange
 
@@ -48,92 +51,110 @@ class FeatureExtractor:
         encoder: Similarity | None = None,
         prefilter: PrefilterWeights = VERSION_1_WEIGHTS,
     ) -> None:
-        self.index, self.encoder, self.prefilter = index, encoder, prefilter
-        self.structure, self.layout, self.past = (
-            GraphFeatures(index),
-            LocationFeatures(index),
-            HistoryFeatures(index, history),
-        )
+        self.index = index
+        self._encoder = encoder
+        self._prefilter = prefilter
+        self._graph = GraphFeatures(index)
+        self._location = LocationFeatures(index)
+        self._history = HistoryFeatures(index, history)
 
     def gather(self, target: int, eligible: np.ndarray) -> Evidence:
+        """`eligible` says of each method whether it may be a candidate."""
         index = self.index
-        of_methods = likeness(index, target) | likeness_to_kin(index, target)
-        of_methods |= self.structure.links(target) | self.layout.around(target)
-        of_methods |= self._propagated(target, of_methods)
-        cochange = self.past.around(target)
+        per_method = self._code_features(target)
+        code_scores = self._prefilter.code_score(per_method | {"tokens": index.methods.tokens})
+        code_scores[target] = 0
 
-        rough = self.prefilter.code_score(of_methods | {"tokens": index.methods.tokens})
-        rough[target] = 0
-        of_methods |= cochange.of_methods | second_look(self.structure, rough)
-        of_files = self.structure.file_links(target) | cochange.of_files
+        cochange = self._history.cochange(target)
+        per_method |= cochange.method_features
+        per_method |= feedback_features(self._graph, code_scores)
+        per_file = self._graph.file_features(target) | cochange.file_features
+
         # Only the choice of candidates sees history, so that features of code are the same without it.
-        rough = (
-            rough
-            + self.prefilter.history_score(of_methods)
-            + self.prefilter.history_score(of_files)[index.file]
-        )
-        candidates = _choose(
-            rough, eligible & (np.arange(len(index)) != target), index.file == index.file[target]
-        )
+        prefilter_scores = code_scores + self._prefilter.history_score(per_method)
+        prefilter_scores += self._prefilter.history_score(per_file)[index.file]
+        candidates = self._choose_candidates(target, prefilter_scores, eligible)
 
-        features = {name: values[candidates] for name, values in of_methods.items()}
-        features |= {name: values[index.file[candidates]] for name, values in of_files.items()}
-        features |= {name: np.full(len(candidates), value) for name, value in cochange.of_target.items()}
-        features |= self.structure.pair_features(target, candidates)
-        return Evidence(target, rough, candidates, features | _standings(features), cochange)
+        features = {}
+        for name, values in per_method.items():
+            features[name] = values[candidates]
+        for name, values in per_file.items():
+            features[name] = values[index.file[candidates]]
+        for name, value in cochange.target_features.items():
+            features[name] = np.full(len(candidates), value)
+        features |= self._graph.pair_features(target, candidates)
+        features |= _relative_features(features)
+        return Evidence(target, prefilter_scores, candidates, features, cochange)
 
-    def _propagated(self, target: int, found: Arrays) -> Arrays:
-        """Likeness after both sides have taken in their neighbours in the graph."""
-        structure, words = self.structure, found["words"].copy()
-        blended = blended_target(self.index, target, np.flatnonzero(found["called"] + found["calls"]), words)
-        around = structure.spread(blended) / structure.degree
-        propagated = (blended + 0.5 * around + 0.5 * structure.class_mean(blended)) / 2
-        if self.encoder:
-            propagated = _reordered(propagated, self.encoder(target))
-        words[target] = 0
+    def _code_features(self, target: int) -> Arrays:
+        """The features that are cheap enough to compute for every method."""
+        features = text_features(self.index, target)
+        features |= file_text_features(self.index, target)
+        features |= self._graph.method_features(target)
+        features |= self._location.method_features(target)
+        neighbours = np.flatnonzero(features["called"] + features["calls"])
+        return features | self._propagated_features(target, neighbours, features["words"])
+
+    def _propagated_features(self, target: int, neighbours: np.ndarray, word_cosines: np.ndarray) -> Arrays:
+        """Similarity after both sides have taken in their neighbours: a quick stand-in for Athena's."""
+        graph = self._graph
+        blended = blended_similarity(self.index, target, neighbours, word_cosines)
+        propagated = (blended + 0.5 * graph.neighbour_mean(blended) + 0.5 * graph.class_mean(blended)) / 2
+        if self._encoder:
+            propagated = _reordered(propagated, self._encoder(target))
+
+        cosines_of_others = word_cosines.copy()
+        cosines_of_others[target] = 0
         return {
             "blended": blended,
             "propagated": propagated,
-            "words_of_neighbours": structure.spread(words) / structure.degree,
-            "words_of_class": structure.class_mean(words),
+            "words_of_neighbours": graph.neighbour_mean(cosines_of_others),
+            "words_of_class": graph.class_mean(cosines_of_others),
         }
 
+    def _choose_candidates(self, target: int, scores: np.ndarray, eligible: np.ndarray) -> np.ndarray:
+        others = eligible.copy()
+        others[target] = False
+        same_file = self.index.file == self.index.file[target]
+        in_file = np.flatnonzero(others & same_file)
+        elsewhere = np.flatnonzero(others & ~same_file)
+        best_in_file = in_file[best_first(scores[in_file], CANDIDATES_IN_FILE)]
+        best_elsewhere = elsewhere[best_first(scores[elsewhere], CANDIDATES_ELSEWHERE)]
+        return np.concatenate([best_in_file, best_elsewhere])
 
-def _choose(rough: np.ndarray, eligible: np.ndarray, same_file: np.ndarray) -> np.ndarray:
-    inner, outer = np.flatnonzero(eligible & same_file), np.flatnonzero(eligible & ~same_file)
-    return np.concatenate(
-        [
-            inner[best_first(rough[inner], CANDIDATES_IN_FILE)],
-            outer[best_first(rough[outer], CANDIDATES_ELSEWHERE)],
-        ]
-    )
 
-
-def _standings(features: Arrays) -> Arrays:
-    found: Arrays = {}
+def _relative_features(features: Arrays) -> Arrays:
+    """How each candidate stands in its group: the candidates in the target's file, or those elsewhere."""
     same_file = features["same_file"]
-    for name in RANKED:
-        rank, share = np.zeros(len(same_file)), np.zeros(len(same_file))
+    relative = {}
+    for name in COMPARED_FEATURES:
+        rank = np.zeros(len(same_file))
+        share_of_best = np.zeros(len(same_file))
         for group in (same_file, ~same_file):
             values = features[name][group]
             rank[group] = len(values) - np.searchsorted(np.sort(values), values)
-            share[group] = values / max(values.max(initial=0), 1e-9)
-        found |= {f"{name}_rank": rank, f"{name}_of_best": share}
-    rough = features["rough"]
-    best_inner, best_outer = (rough[group].max(initial=0) for group in (same_file, ~same_file))
-    return found | {
-        "rough_below_best": rough - np.where(same_file, best_inner, best_outer),
-        "rough_over_other_group": rough - np.where(same_file, best_outer, best_inner),
-    }
+            share_of_best[group] = values / max(values.max(initial=0), 1e-9)
+        relative[f"{name}_rank"] = rank
+        relative[f"{name}_of_best"] = share_of_best
+
+    scores = features["rough"]
+    best_in_file = scores[same_file].max(initial=0)
+    best_elsewhere = scores[~same_file].max(initial=0)
+    relative["rough_below_best"] = scores - np.where(same_file, best_in_file, best_elsewhere)
+    relative["rough_over_other_group"] = scores - np.where(same_file, best_elsewhere, best_in_file)
+    return relative
 
 
 def _reordered(lexical: np.ndarray, neural: np.ndarray) -> np.ndarray:
-    """The lexical values, dealt out again in the order of both rankings fused, so no scale matters."""
+    """The lexical values, handed out again in the order of both rankings fused.
+
+    The model was trained on lexical values, and this way any encoder fits it, whatever its own scale.
+    """
     fused = np.zeros(len(lexical))
-    for values in (lexical, neural):
-        best = best_first(values, REORDERED_BY_ENCODER)
-        fused[best] += 1 / (10 + np.arange(len(best)))
-    chosen = best_first(fused, int(np.count_nonzero(fused)))
-    dealt = lexical.copy()
-    dealt[chosen] = np.sort(lexical[chosen])[::-1]
-    return dealt
+    for similarities in (lexical, neural):
+        best = best_first(similarities, REORDERED_BY_ENCODER)
+        fused[best] += 1 / (FUSION_OFFSET + np.arange(len(best)))
+    fused_order = best_first(fused, int(np.count_nonzero(fused)))
+    reordered = lexical.copy()
+    reordered[fused_order] = np.sort(lexical[fused_order])[::-1]
+    return reordered

@@ -1,163 +1,152 @@
-"""Evidence from history: which methods and files have changed together with a target."""
+"""Features from history: which methods and files have changed together with a target.
+
+A commit's number is its age, so the newest is 0. A change is one file in one commit.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from ctxrepair.impact.method_history import NOT_INDEXED, MethodEdits, MethodHistory
 from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
-from ctxrepair.store.arrays import among, distinct, join, paired
+from ctxrepair.store.arrays import among, distinct
 from ctxrepair.store.cache import Arrays
 
 # How far a query reads, newest first. Each change that is read costs one diff, once.
 CHANGES_OF_FILE = 50
 COMMITS_OF_METHOD = 15
+ADDITIONS_OF_METHOD = 2  # a method can be added again, as an overload or after a revert
 RECENT_COMMITS = 20
 
-HALF_LIFE = 300  # commits
+HALF_LIFE = 300  # commits, after which one counts half
 NEVER = 10_000  # the age of what has not happened
+SECONDS_PER_DAY = 86400
 
-# The features from history, as they stand without it.
-WITHOUT_HISTORY = {
-    **dict.fromkeys(("history", "target_changes", "together", "together_weight", "together_share"), 0),
-    **dict.fromkeys(("born_together", "churn", "churn_weight", "file_together", "file_together_weight"), 0),
-    **dict.fromkeys(("file_share", "file_share_back", "file_with_target", "file_churn", "file_heat"), 0),
-    **dict.fromkeys(("target_file_churn", "files_born_together"), 0),
-    **dict.fromkeys(("together_age", "age", "days", "target_age", "file_age", "file_together_age"), NEVER),
-}
+_COUNT_FEATURES = (
+    "history", "target_changes", "together", "together_weight", "together_share", "born_together", "churn",
+    "churn_weight", "file_together", "file_together_weight", "file_share", "file_share_back",
+    "file_with_target", "file_churn", "file_heat", "target_file_churn", "files_born_together",
+)  # fmt: skip
+_AGE_FEATURES = ("together_age", "age", "days", "target_age", "file_age", "file_together_age")
+# Every feature from history, with its value where there is none.
+WITHOUT_HISTORY = dict.fromkeys(_COUNT_FEATURES, 0) | dict.fromkeys(_AGE_FEATURES, NEVER)
 
 
 @dataclass(frozen=True)
 class CoChange:
-    """One target's past. Commits go by age."""
+    """What history says about one target."""
 
     history: History
     target_commits: np.ndarray  # that modified it
-    method: np.ndarray  # with `commit`: every modification that was read
-    commit: np.ndarray
-    of_methods: Arrays  # features, one value a method
-    of_files: Arrays  # and one value a file
-    of_target: dict[str, float]
+    edits: MethodEdits  # all that were read
+    method_features: Arrays  # one value a method
+    file_features: Arrays  # one value a file
+    target_features: dict[str, float]
 
-    def shared_commits(self, method: int) -> np.ndarray:
-        return self.target_commits.compress(among(self.target_commits, self.commit[self.method == method]))
+    def shared_commits(self, method: int) -> list[str]:
+        """The ids of the commits that modified both a method and the target, newest first."""
+        method_commits = self.edits.commit[(self.edits.method == method) & ~self.edits.added]
+        shared = self.target_commits[among(self.target_commits, method_commits)]
+        return [self.history.commit_id(commit) for commit in shared]
 
 
 class HistoryFeatures:
-    """A history, laid over an index."""
-
     def __init__(self, index: Index, history: History) -> None:
-        self.index, self.history = index, history
-        files = np.array([index.file_numbers.get(path, -1) for path in history.paths], np.intp)
-        self.change_file, self.change_commit = files[history.changes.path], history.changes.commit
-        self.indexed = self.change_file >= 0
-        self.created = history.changes.old_blob == b""
-        self.commit_size = np.bincount(self.change_commit[self.indexed], minlength=len(history))
-        self.freshness = 0.5 ** (np.arange(len(history)) / HALF_LIFE)
+        self._index = index
+        self._history = history
+        self._methods = MethodHistory(index, history)
+        self._freshness = 0.5 ** (np.arange(len(history)) / HALF_LIFE)  # of each commit
 
-    def around(self, target: int) -> CoChange:
-        own = np.flatnonzero(self.change_file == self.index.file[target])
-        method, commit, added = self._edits(own[:CHANGES_OF_FILE])
-        modified_in = distinct(commit[(method == target) & ~added])[:COMMITS_OF_METHOD]
-        added_in = distinct(commit[(method == target) & added])[:2]
+        # Columns over the changes to files that the index has. The others play no part.
+        self._changes = np.flatnonzero(self._methods.file_of_change != NOT_INDEXED)
+        self._file = self._methods.file_of_change[self._changes]
+        self._commit = self._methods.commit_of_change[self._changes]
+        self._creates_file = (history.changes.old_blob == b"")[self._changes]
+        self._files_in_commit = np.bincount(self._commit)[self._commit]
 
-        wanted = np.isin(self.change_commit, [*modified_in, *added_in]) | (
-            self.change_commit < RECENT_COMMITS
-        )
-        method, commit, added = self._edits(
-            distinct(np.flatnonzero(wanted & self.indexed), own[:CHANGES_OF_FILE])
-        )
-        of_methods = self._method_features(method, commit, added, modified_in, added_in)
-        of_files = self._file_features(own, distinct(modified_in, added_in))
-        of_target = {
-            "history": len(self.history),
+    def cochange(self, target: int) -> CoChange:
+        # The target's own file says which commits edited it.
+        of_target_file = self._file == self._index.file[target]
+        file_changes = self._changes[of_target_file][:CHANGES_OF_FILE]
+        in_file = self._methods.edits_in(file_changes)
+        is_target = in_file.method == target
+        modified_in = distinct(in_file.commit[is_target & ~in_file.added])[:COMMITS_OF_METHOD]
+        added_in = distinct(in_file.commit[is_target & in_file.added])[:ADDITIONS_OF_METHOD]
+
+        # Those commits, and the latest ones, are then read whole.
+        is_wanted = np.isin(self._commit, [*modified_in, *added_in]) | (self._commit < RECENT_COMMITS)
+        edits = self._methods.edits_in(distinct(self._changes[is_wanted], file_changes))
+
+        method_features = self._method_features(edits, modified_in, added_in)
+        file_features = self._file_features(of_target_file, distinct(modified_in, added_in))
+        target_features = {
+            "history": len(self._history),
             "target_changes": len(modified_in),
-            "target_age": of_methods["age"][target],
-            "target_file_churn": len(own),
+            "target_age": method_features["age"][target],
+            "target_file_churn": np.count_nonzero(of_target_file),
         }
-        return CoChange(
-            self.history, modified_in, method[~added], commit[~added], of_methods, of_files, of_target
-        )
+        return CoChange(self._history, modified_in, edits, method_features, file_features, target_features)
 
-    def modified_in(self, commits: list[str], methods: list[int]) -> set[int]:
-        """Which of some methods any of some commits modified."""
-        ages = np.flatnonzero(np.isin(self.history.commits.id, np.array(commits, "S")))
-        wanted = np.isin(self.change_commit, ages) & np.isin(self.change_file, self.index.file[methods])
-        method, _, added = self._edits(np.flatnonzero(wanted))
-        return set(methods).intersection(method[~added].tolist())
+    def _method_features(self, edits: MethodEdits, modified_in: np.ndarray, added_in: np.ndarray) -> Arrays:
+        size = len(self._index)
+        method, commit, added = edits
+        methods_in_commit = np.bincount(commit)[commit]
+        weight = self._freshness[commit] / np.sqrt(methods_in_commit)
+        with_target = np.isin(commit, modified_in)
+        with_addition = np.isin(commit, added_in)
+        together = np.bincount(method, with_target & ~added, size)
 
-    def _edits(self, changes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The method, the commit, and whether the method was added, for each edit in some changes."""
-        rows = [
-            (change, key, added)
-            for change, edited in self.history.edited_methods(changes.tolist()).items()
-            for added, keys in enumerate(edited)
-            for key in keys
-        ]
-        change, key, added = np.array(rows, np.int64).reshape(-1, 3).T
-        involved = np.flatnonzero(np.isin(self.index.file, self.change_file[changes], kind="table"))
-        known = paired(self.index.file[involved], self.index.methods.history[involved])
-        edit, match = join(paired(self.change_file[change], key), known)
-        return involved[match], self.change_commit[change[edit]], added[edit].astype(bool)
-
-    def _method_features(
-        self,
-        method: np.ndarray,
-        commit: np.ndarray,
-        added: np.ndarray,
-        modified_in: np.ndarray,
-        added_in: np.ndarray,
-    ) -> Arrays:
-        size = len(self.index)
-        weight = self.freshness[commit] / np.sqrt(np.bincount(commit)[commit])
-        shared = np.isin(commit, modified_in)
-        together = np.bincount(method, shared & ~added, size)
-        age = _youngest(method, commit, size)
-        times = self.history.commits.time
-        days = np.append((times[:1] - times) / 86400, NEVER)
+        age = _newest_commits(method, commit, size)
+        times = self._history.commits.time
+        days_by_age = np.append((times[:1] - times) / SECONDS_PER_DAY, NEVER)
         return {
             "together": together,
-            "together_weight": np.bincount(method, shared * weight, size),
+            "together_weight": np.bincount(method, np.where(with_target, weight, 0), size),
             "together_share": together / (len(modified_in) + 1),
-            "together_age": _youngest(method[shared], commit[shared], size),
-            "born_together": np.bincount(method, np.isin(commit, added_in) * weight, size),
+            "together_age": _newest_commits(method[with_target], commit[with_target], size),
+            "born_together": np.bincount(method, np.where(with_addition, weight, 0), size),
             "churn": np.bincount(method, ~added, size),
             "churn_weight": np.bincount(method, weight, size),
             "age": age,
-            "days": days[np.minimum(age, len(times))],
+            "days": days_by_age[np.minimum(age, len(times))],
         }
 
-    def _file_features(self, own: np.ndarray, target_commits: np.ndarray) -> Arrays:
-        size = len(self.index.entries)
-        file, commit = self.change_file[self.indexed], self.change_commit[self.indexed]
-        weight = self.freshness[commit] / self.commit_size[commit]
-        shared = np.isin(commit, self.change_commit[own], kind="table")
-        born = np.isin(commit, self.change_commit[own[self.created[own]]]) & self.created[self.indexed]
-        together = np.bincount(file, shared, size)
-        return {
-            **self._file_activity,
+    def _file_features(self, of_target_file: np.ndarray, target_commits: np.ndarray) -> Arrays:
+        """`of_target_file` says of each change whether it is one to the target's file."""
+        size = len(self._index.entries)
+        file = self._file
+        commit = self._commit
+        weight = self._freshness[commit] / self._files_in_commit
+        with_target_file = np.isin(commit, commit[of_target_file], kind="table")
+        with_target = np.isin(commit, target_commits)
+        created_together = self._creates_file & np.isin(commit, commit[of_target_file & self._creates_file])
+        together = np.bincount(file, with_target_file, size)
+        return self._file_activity | {
             "file_together": together,
-            "file_together_weight": np.bincount(file, shared * weight, size),
-            "file_together_age": _youngest(file[shared], commit[shared], size),
-            "file_share": together / (len(own) + 2),
+            "file_together_weight": np.bincount(file, np.where(with_target_file, weight, 0), size),
+            "file_together_age": _newest_commits(file[with_target_file], commit[with_target_file], size),
+            "file_share": together / (np.count_nonzero(of_target_file) + 2),
             "file_share_back": together / (self._file_activity["file_churn"] + 2),
-            "file_with_target": np.bincount(file, np.isin(commit, target_commits) * weight, size),
-            "files_born_together": np.bincount(file, born / self.commit_size[commit], size),
+            "file_with_target": np.bincount(file, np.where(with_target, weight, 0), size),
+            "files_born_together": np.bincount(file, created_together / self._files_in_commit, size),
         }
 
     @cached_property
     def _file_activity(self) -> Arrays:
-        size = len(self.index.entries)
-        file, commit = self.change_file[self.indexed], self.change_commit[self.indexed]
+        """The features of files that are the same for every target."""
+        size = len(self._index.entries)
+        heat = self._freshness[self._commit] ** 4 / self._files_in_commit  # fades four times as fast
         return {
-            "file_churn": np.bincount(file, minlength=size),
-            "file_heat": np.bincount(file, self.freshness[commit] ** 4 / self.commit_size[commit], size),
-            "file_age": _youngest(file, commit, size),
+            "file_churn": np.bincount(self._file, minlength=size),
+            "file_heat": np.bincount(self._file, heat, size),
+            "file_age": _newest_commits(self._file, self._commit, size),
         }
 
 
-def _youngest(owner: np.ndarray, commit: np.ndarray, size: int) -> np.ndarray:
+def _newest_commits(owners: np.ndarray, commits: np.ndarray, size: int) -> np.ndarray:
+    """For each method or file, the age of the newest commit that it has; `NEVER` if it has none."""
     ages = np.full(size, NEVER, np.int32)
-    np.minimum.at(ages, owner, commit)
+    np.minimum.at(ages, owners, commits)
     return ages

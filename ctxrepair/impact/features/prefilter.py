@@ -1,4 +1,4 @@
-"""A first, linear score for every method, and a second look at each in the light of the likeliest."""
+"""A cheap linear score for every method. It chooses the candidates, and yields some features of its own."""
 
 from dataclasses import asdict, dataclass
 
@@ -10,7 +10,7 @@ from ctxrepair.store.arrays import best_first, paired
 from ctxrepair.store.cache import Arrays
 from ctxrepair.store.forest import shares
 
-LEADERS = 10
+LEADERS = 10  # the best-scoring methods, whose names and phrases count for others that have them
 
 
 @dataclass(frozen=True)
@@ -64,39 +64,47 @@ HISTORY_WEIGHTS = VERSION_1_WEIGHTS.history
 
 
 def weighed(weights: dict[str, float], features: Arrays) -> np.ndarray:
-    terms = (weight * np.sqrt(features[name]) for name, weight in weights.items() if name in features)
+    """The weighted sum of the features' square roots. A feature that is not given adds nothing."""
+    terms = [weight * np.sqrt(features[name]) for name, weight in weights.items() if name in features]
     return np.asarray(sum(terms))
 
 
-def second_look(structure: GraphFeatures, rough: np.ndarray) -> Arrays:
-    """A change spreads: a method that resembles or adjoins a likely one is itself more likely."""
-    index = structure.index
-    share, leaders = shares(rough), best_first(rough, LEADERS)
+def feedback_features(graph: GraphFeatures, scores: np.ndarray) -> Arrays:
+    """Relevance feedback. A change spreads, so a method that is like or near a likely one is likelier too."""
+    index = graph.index
+    share = shares(scores)
+    leaders = best_first(scores, LEADERS)
+    _, overload_group = np.unique(paired(index.scope, graph.name_group), return_inverse=True)
+    best_in_file = _group_maxima(index.file, scores, len(index.entries))[index.file]
+    best_overload = _group_maxima(overload_group, scores, len(index))[overload_group]
 
-    def best_of(owners: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
-        best = np.zeros(size)
-        np.maximum.at(best, owners, values)
-        return best
-
-    def others_in(group: np.ndarray) -> np.ndarray:
-        return np.asarray(np.bincount(group, share)[group] - share)
-
-    overloads = np.unique(paired(index.scope, structure.name_groups), return_inverse=True)[1]
-    of_file = best_of(index.file, rough, len(index.entries))[index.file]
-    adjoining = index.scope[1:] == index.scope[:-1]
+    next_is_in_scope = index.scope[1:] == index.scope[:-1]
+    share_of_previous = np.append(0, np.where(next_is_in_scope, share[:-1], 0))
+    share_of_next = np.append(np.where(next_is_in_scope, share[1:], 0), 0)
     return {
-        "rough": rough,
+        "rough": scores,
         "rough_share": share,
-        "rough_of_neighbours": best_of(structure.sink, rough[structure.source], len(index)),
-        "rough_of_file": of_file,
-        "rough_within_file": rough - of_file,
-        "rough_within_overloads": rough - best_of(overloads, rough, len(index))[overloads],
-        "overloads": np.bincount(overloads)[overloads],
-        "rough_of_class": structure.class_mean(rough),
-        "share_of_neighbours": structure.spread(share / np.sqrt(structure.degree)),
-        "share_of_namesakes": others_in(structure.name_groups),
-        "share_of_classmates": others_in(index.scope),
-        "share_of_adjoining": np.append(0, share[:-1] * adjoining) + np.append(share[1:] * adjoining, 0),
+        "rough_of_neighbours": _group_maxima(graph.link_end, scores[graph.link_start], len(index)),
+        "rough_of_file": best_in_file,
+        "rough_within_file": scores - best_in_file,
+        "rough_within_overloads": scores - best_overload,
+        "overloads": np.bincount(overload_group)[overload_group],
+        "rough_of_class": graph.class_mean(scores),
+        "share_of_neighbours": graph.neighbour_sum(share / np.sqrt(graph.degree)),
+        "share_of_namesakes": _sum_of_others(graph.name_group, share),
+        "share_of_classmates": _sum_of_others(index.scope, share),
+        "share_of_adjoining": share_of_previous + share_of_next,
         "names_of_leaders": votes(index, "names", leaders, share[leaders]),
         "phrases_of_leaders": votes(index, "phrases", leaders, share[leaders]),
     }
+
+
+def _group_maxima(groups: np.ndarray, values: np.ndarray, group_count: int) -> np.ndarray:
+    maxima = np.zeros(group_count)
+    np.maximum.at(maxima, groups, values)
+    return maxima
+
+
+def _sum_of_others(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each element, the sum over the rest of its group."""
+    return np.asarray(np.bincount(groups, values)[groups] - values)

@@ -1,0 +1,48 @@
+"""What the formats of `impact` and `check` share, and quickfix, which is the same for both."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import click
+
+from ctxrepair.feedback import printable
+from ctxrepair.impact.report import Report, Result
+from ctxrepair.index.index import MethodInfo
+from ctxrepair.repo.git import Repository
+
+WIDTH = 80
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """All at once; with no lines, nothing at all."""
+    if text := "\n".join(lines):
+        click.echo(text)
+
+
+def quickfix(report: Report, repo: Repository) -> Iterator[str]:
+    for result in report.results:
+        yield printable(f"{place_of(result.method, repo)}:1: {in_one_line(result)}")
+
+
+def in_one_line(result: Result) -> str:
+    """For tools that show the place themselves."""
+    return f"{result.method.short} may need to change with {result.target.short}: {'; '.join(result.reasons)}"
+
+
+def place_of(method: MethodInfo, repo: Repository) -> str:
+    return f"{repo.shown_path(method.path)}:{method.line}"
+
+
+def filled_reasons(lead: list[str], reasons: Sequence[str], margin: int) -> list[str]:
+    with_semicolons = [f"{reason};" for reason in reasons[:-1]]
+    return filled([*lead, *with_semicolons, *reasons[-1:]], margin)
+
+
+def filled(phrases: list[str], margin: int) -> list[str]:
+    """Lines that fit beside a margin of so many columns, and break only between phrases."""
+    lines: list[str] = []
+    for phrase in phrases:
+        if lines and margin + len(f"{lines[-1]} {phrase}") <= WIDTH:
+            lines[-1] += f" {phrase}"
+        else:
+            lines.append(phrase)
+    return lines

@@ -1,0 +1,109 @@
+"""The sentence for each kind of reason, of `impact` and of `check`. "It" is always the target."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from ctxrepair.feedback import plural
+from ctxrepair.impact.reasons import Reason, ReasonKind
+
+COMMIT_ID_LENGTH = 7  # as Git abbreviates them
+MOST_NAMES_LISTED = 2
+
+
+def sentences(reasons: Iterable[Reason]) -> tuple[str, ...]:
+    return tuple(map(sentence, reasons))
+
+
+def sentence(reason: Reason) -> str:
+    names = _listed(reason.names)
+    at_line = f" at line {reason.location.line}" if reason.location else ""
+    commit = (reason.commit or "")[:COMMIT_ID_LENGTH]
+
+    match reason.kind:
+        case ReasonKind.CHANGED_TOGETHER:
+            commits = f"{reason.count} of {plural(reason.total or 0, 'commit')}"
+            if reason.includes_overloads:
+                commits += " (overloads included)"
+            return f"changed together in {commits}, last in {commit}"
+        case ReasonKind.FILES_CHANGED_TOGETHER:
+            return f"their files changed together in {reason.count} commits"
+        case ReasonKind.CHANGED_LATELY:
+            return f"changed lately, in {commit}"
+
+        case ReasonKind.CALLS_TARGET:
+            return f"calls it{at_line}"
+        case ReasonKind.CALLS_OVERRIDDEN:
+            return f"calls the method that it overrides{at_line}"
+        case ReasonKind.CALLED_BY_TARGET:
+            return f"called by it{at_line}"
+
+        case ReasonKind.COMMON_CALLEE:
+            return f"both call {names}"
+        case ReasonKind.COMMON_CALLER:
+            return f"both are called by {names}"
+        case ReasonKind.CALLS_THROUGH:
+            return f"calls it through {names}"
+        case ReasonKind.CALLED_THROUGH:
+            return f"called by it through {names}"
+
+        case ReasonKind.OVERRIDES_TARGET:
+            return "overrides it"
+        case ReasonKind.OVERRIDDEN_BY_TARGET:
+            return "overridden by it"
+        case ReasonKind.COMMON_BASE:
+            return f"both override {names}"
+        case ReasonKind.OVERLOAD:
+            return "an overload of it"
+        case ReasonKind.SAME_NAME:
+            return "has the same name"
+
+        case ReasonKind.LOOK_ALIKE:
+            return f"look-alike code ({reason.share:.0%} the same)"
+        case ReasonKind.SHARED_FIELDS:
+            return f"shares {_noun('field', reason.names)} {names}"
+        case ReasonKind.SHARED_VARIABLES:
+            return f"shares {_noun('variable', reason.names)} {names}"
+        case ReasonKind.SHARED_NAMES:
+            return f"both use {names}"
+
+        case ReasonKind.NEXT_IN_CLASS:
+            return "next to it in the same class"
+        case ReasonKind.NEXT_IN_FILE:
+            return "next to it in the same file"
+        case ReasonKind.SAME_CLASS:
+            return "in the same class"
+        case ReasonKind.SAME_FILE:
+            return "in the same file"
+        case ReasonKind.SIMILAR_WORDS:
+            return "no direct link; ranked by its own and its neighbours' words"
+
+        case ReasonKind.OLD_ARGUMENTS:
+            return f"still calls it with the old arguments,{at_line}"
+        case ReasonKind.CALLS_RENAMED:
+            return f"still calls it{at_line}, but it is now {names}"
+        case ReasonKind.CALLS_REMOVED:
+            return f"still calls it{at_line}, but it is gone"
+        case ReasonKind.OLD_PARAMETERS:
+            return "overrides it with the old parameters"
+        case ReasonKind.FIELD_STILL_USED:
+            return f"still uses field {names}"
+        case ReasonKind.FIELD_NOT_USED:
+            return f"does not use field {names}"
+        case ReasonKind.LEFTOVER_CODE:
+            return f"the code you changed is still here,{at_line}"
+        case ReasonKind.MISSING_ADDITION:
+            return f"what you added is missing here,{at_line}"
+        case ReasonKind.NOT_STAGED:
+            return "edited, but not staged"
+        case _:
+            assert_never(reason.kind)
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    if len(names) <= MOST_NAMES_LISTED:
+        return " and ".join(names)
+    return f"{', '.join(names[:MOST_NAMES_LISTED])} and {len(names) - MOST_NAMES_LISTED} more"
+
+
+def _noun(singular: str, names: tuple[str, ...]) -> str:
+    return singular if len(names) == 1 else f"{singular}s"
