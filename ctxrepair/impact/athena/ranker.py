@@ -26,6 +26,7 @@ class AthenaRanking:
     """A `Ranking`."""
 
     cochange = None
+    evidence = None
 
     def __init__(self, cosines: np.ndarray) -> None:
         self.scores = cosines
