@@ -49,7 +49,7 @@ class EditAnalysis:
         self.probabilities: dict[int, float] = {}
         self.features: dict[int, dict[str, float]] = {}
         of_edit = edit_features(diff, overlaps)
-        for row in rows:
+        for row in rows.tolist():
             method = int(candidates[row])
             features = dict(of_edit)
             for name in IMPACT_FEATURES:

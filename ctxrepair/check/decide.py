@@ -84,7 +84,8 @@ def _score_suspects(suspects: Sequence[Suspect], model: CheckModel, is_tiny: boo
     normal = model.thresholds["normal"]
     scores = np.minimum(model.probabilities(features), BREAKAGE_SCORE - JUST_BELOW)
     raised = np.maximum(scores, normal)
-    if is_tiny:  # the model alone then warns only at high sensitivity
-        lowered = np.minimum(scores, normal - JUST_BELOW)
-        return np.where(FIXED_RULES_IF_TINY.holds(features), raised, lowered)
-    return np.where(FIXED_RULES.holds(features), raised, scores)
+    rules = FIXED_RULES
+    if is_tiny:
+        rules = FIXED_RULES_IF_TINY
+        scores = np.minimum(scores, normal - JUST_BELOW)  # the model alone warns only at high sensitivity
+    return np.asarray(np.where(rules.holds(features), raised, scores))
