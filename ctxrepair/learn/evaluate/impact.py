@@ -1,202 +1,192 @@
-"""Scoring rankings as Athena's benchmark does."""
+"""Scoring rankings as Athena's benchmark does: each changed method is the target, and the others the answers.
 
-from collections.abc import Iterator, Sequence
+A variant is a way to rank, and a scope is the part of the project that is ranked. `impact_figures.py` sums
+up the outcomes.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from ctxrepair.feedback import notice, progress
+from ctxrepair.feedback import notice
 from ctxrepair.impact.ranker import LearnedRanker, Ranker, RankingOptions, open_ranker, without
 from ctxrepair.impact.reasons import FEATURES
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project
-from ctxrepair.learn.evaluate.change_sets import ChangeSet, Suite, in_order_of_time
-from ctxrepair.learn.evaluate.task_files import read_rows
-from ctxrepair.parallel import map_in_processes
+from ctxrepair.learn.evaluate.change_sets import ChangeSet, MethodName
+from ctxrepair.learn.evaluate.harness import Suite, run_suites
+from ctxrepair.learn.evaluate.metrics import Prediction, Rank, average_precision, reciprocal_rank, top_k
 from ctxrepair.store.arrays import best_first
 
-SETTINGS = ("whole", "inner", "outer")
+WHOLE = "whole"
+INNER = "inner"  # only the target's file
+OUTER = "outer"  # only the other files
+SCOPES = (WHOLE, INNER, OUTER)
+
 MAIN = ""  # the variant that was asked for, as against those of an ablation
-CHANCE_BANDS = (0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 1)
-RESAMPLES = 2000
+TOP = 10  # the results that a user sees
 
-MEASURES = ("mRR", "mAP", "HIT@10")
-Measures = tuple[float, float, float]
+Overloads = list[int]  # the methods of an index that a `MethodName` stands for
 
 
-class Outcome(NamedTuple):
-    """Of one task, in one setting, by one variant of the ranker."""
-
-    variant: str
-    setting: str
+class TaskId(NamedTuple):
     parent: str
-    query: str  # path/name
-    best_rank: float
+    target: str  # path/name
+
+
+class Measures(NamedTuple):
+    """Of one task, in per cent."""
+
+    reciprocal_rank: float
     average_precision: float
-    shown: list[tuple[float, bool]]  # the chances of the top ten, and whether each changed
-
-    def measures(self) -> Measures:
-        return _measures(self.best_rank, self.average_precision)
-
-
-@dataclass(frozen=True)
-class Summary:
-    tasks: int
-    mrr: float
-    map: float
     hit_at_10: float
 
 
-@dataclass(frozen=True)
-class Band:
-    """The top-ten results with a score in some range, and how many of them really changed."""
-
-    scores: str
-    results: int
-    mean_score: float
-    changed: float
+class ImpactOutcome(NamedTuple):
+    task: TaskId
+    variant: str
+    scope: str
+    measures: Measures
+    predictions: list[Prediction]  # the top results of the main variant in the whole scope, if it has chances
 
 
 @dataclass(frozen=True)
-class Gain:
-    measure: str
-    tasks: int
-    gain: float
-    low: float
-    high: float
+class _Variant:
+    name: str
+    scores: np.ndarray  # one a method
+    gives_chances: bool = False
 
 
-def evaluate(suites: Sequence[Suite], approach: RankingOptions, ablate: bool) -> list[Outcome]:
-    results = map_in_processes(partial(_evaluate_suite, approach, ablate), suites)
-    return [outcome for each in progress(results, "Scoring projects", len(suites)) for outcome in each]
+@dataclass(frozen=True)
+class _Scope:
+    name: str
+    ranked: np.ndarray  # whether each method takes part
+    answers: list[Overloads]
 
 
-def summarise(outcomes: Sequence[Outcome], setting: str, variant: str = MAIN) -> Summary:
-    rows = [each.measures() for each in outcomes if (each.setting, each.variant) == (setting, variant)]
-    return Summary(len(rows), *(np.mean(rows, axis=0).round(2).tolist() if rows else (0, 0, 0)))
+def evaluate(
+    suites: Sequence[Suite[ChangeSet]], options: RankingOptions, ablate: bool
+) -> list[ImpactOutcome]:
+    return run_suites(suites, partial(_replay, options, ablate))
 
 
-def calibration(outcomes: Sequence[Outcome]) -> list[Band]:
-    chance, changed = np.array([pair for each in outcomes for pair in each.shown]).reshape(-1, 2).T
-    return [
-        Band(f"{low:.0%}-{high:.0%}", int(band.sum()), _percent(chance[band]), _percent(changed[band]))
-        for low, high in pairwise(CHANCE_BANDS)
-        if (band := (chance > low) & (chance <= high)).any()
-    ]
+def measures_of(best_rank: Rank, precision: float) -> Measures:
+    return Measures(reciprocal_rank(best_rank), precision, top_k([best_rank], TOP))
 
 
-def read_ranks(path: Path) -> dict[tuple[str, str], Measures]:
-    """Another system's result on each task."""
-    return {
-        (row["parent_commit"], row["method"]): _measures(max(row.number("rank"), 1), row.fraction("ap"))
-        for row in read_rows(path, ("parent_commit", "method", "rank", "ap"))
-    }
-
-
-def paired_gains(outcomes: Sequence[Outcome], theirs: dict[tuple[str, str], Measures]) -> list[Gain]:
-    """A commit's tasks are not independent, so the intervals come from resampling whole commits."""
-    by_commit: dict[str, np.ndarray] = {}
-    for each in outcomes:
-        if (each.setting, each.variant) == ("whole", MAIN) and (each.parent, each.query) in theirs:
-            gain = np.subtract(each.measures(), theirs[each.parent, each.query])
-            by_commit[each.parent] = by_commit.get(each.parent, 0) + np.append(gain, 1)
-    if not by_commit:
-        notice("the ranks to compare with are of other tasks; their `method` column must read PATH/NAME")
-        return []
-    sums = np.array(list(by_commit.values()))
-    samples = sums[np.random.default_rng(0).integers(len(sums), size=(RESAMPLES, len(sums)))].sum(axis=1)
-    low, high = np.percentile(samples[:, :3] / samples[:, 3:], [2.5, 97.5], axis=0)
-    tasks = int(sums[:, 3].sum())
-    figures = np.column_stack([sums[:, :3].sum(axis=0) / tasks, low, high]).round(2).tolist()
-    return [Gain(name, tasks, *row) for name, row in zip(MEASURES, figures, strict=True)]
-
-
-def _percent(values: np.ndarray) -> float:
-    return round(100 * float(values.mean()), 2)
-
-
-def _measures(best_rank: float, average_precision: float) -> Measures:
-    return 100 / best_rank, 100 * average_precision, 100.0 * (best_rank <= 10)
-
-
-def _evaluate_suite(approach: RankingOptions, ablate: bool, suite: Suite) -> list[Outcome]:
-    project = suite.open()
-    outcomes: list[Outcome] = []
-    variants = {MAIN: approach}
+def _replay(
+    options: RankingOptions, ablate: bool, project: Project, change_sets: Iterable[ChangeSet]
+) -> Iterator[ImpactOutcome]:
+    options_by_variant = {MAIN: options}
     if ablate:
-        variants["no history"] = replace(approach, history=False)
-        variants["athena"] = replace(approach, ranker="athena")
-        variants["athena, no propagation"] = replace(approach, ranker="athena", hops=0)
-    for change_set in progress(in_order_of_time(project, suite), suite.name, len(suite.change_sets)):
-        index = _corpus(project, suite, change_set)
-        rankers = {name: open_ranker(project, index, each) for name, each in variants.items()}
-        outcomes += _evaluate_change_set(index, rankers, change_set, ablate)
-    return outcomes
+        options_by_variant["no history"] = replace(options, history=False)
+        options_by_variant["athena"] = replace(options, ranker="athena")
+        options_by_variant["athena, no propagation"] = replace(options, ranker="athena", hops=0)
+    for change_set in change_sets:
+        index = _index_before(project, change_set)
+        rankers = {}
+        for variant, variant_options in options_by_variant.items():
+            rankers[variant] = open_ranker(project, index, variant_options)
+        yield from _score_change_set(index, rankers, change_set, ablate)
 
 
-def _corpus(project: Project, suite: Suite, change_set: ChangeSet) -> Index:
-    snapshot, paths = project.at_commit(change_set.parent), {member.path for member in change_set.members}
-    if suite.from_file and all(path.endswith(".java") for path in paths):  # the benchmark's own definition
-        java = {path for path in snapshot.blobs if path.endswith(".java") and "/test/" not in f"/{path}"}
-        return project.index_of(snapshot, java | (paths & snapshot.blobs.keys()))
-    return project.index(snapshot, paths)
+def _index_before(project: Project, change_set: ChangeSet) -> Index:
+    snapshot = project.at_commit(change_set.parent)
+    changed_paths = {method.path for method in change_set.methods}
+    only_java = all(path.endswith(".java") for path in changed_paths)
+    if not (change_set.from_task_file and only_java):
+        return project.index(snapshot, changed_paths)
+
+    # The benchmark defines its own corpus, whatever the settings say.
+    corpus = []
+    for path in snapshot.blobs:
+        is_production_java = path.endswith(".java") and "/test/" not in f"/{path}"
+        if is_production_java or path in changed_paths:
+            corpus.append(path)
+    return project.index_of(snapshot, corpus)
 
 
-def _evaluate_change_set(
+def _score_change_set(
     index: Index, rankers: dict[str, Ranker], change_set: ChangeSet, ablate: bool
-) -> Iterator[Outcome]:
-    overloads = {member: member.find(index) for member in change_set.members}
-    for query, own in overloads.items():
-        if not own:
-            notice(f"{query.path} has no method {query.name} at {change_set.parent[:7]}; it counts as missed")
-        corpus = index.shown.copy()
-        corpus[own] = False
-        inner = index.file == index.file_numbers.get(query.path)
-        masks = dict(zip(SETTINGS, (corpus, corpus & inner, corpus & ~inner), strict=True))
-        for variant, scores in _variant_scores(index, rankers, own, ablate):
-            for setting, mask in masks.items():
-                answers = [
-                    methods
-                    for member, methods in overloads.items()
-                    if member != query and setting != ("outer" if member.path == query.path else "inner")
-                ]
-                if answers:
-                    chances = (setting, variant) == ("whole", MAIN) and isinstance(
-                        rankers[MAIN], LearnedRanker
-                    )
-                    shown = _top_ten(scores, mask, answers) if chances and own else []
-                    ranks = _score(scores, mask, answers) if own else (np.inf, 0.0)
-                    yield Outcome(
-                        variant, setting, change_set.parent, f"{query.path}/{query.name}", *ranks, shown
-                    )
+) -> Iterator[ImpactOutcome]:
+    changed = {name: name.find(index) for name in change_set.methods}
+    for target, overloads in changed.items():
+        task = TaskId(change_set.parent, f"{target.path}/{target.name}")
+        scopes = _scopes(index, target, changed)
+        if overloads:
+            for variant in _variants(rankers, overloads[0], ablate):
+                for scope in scopes:
+                    yield _outcome(task, variant, scope)
+        else:
+            notice(f"{target.path} has no method {target.name} at {task.parent[:7]}; it counts as missed")
+            for variant_name in rankers:
+                for scope in scopes:
+                    yield ImpactOutcome(task, variant_name, scope.name, measures_of(None, 0.0), [])
 
 
-def _variant_scores(
-    index: Index, rankers: dict[str, Ranker], overloads: list[int], ablate: bool
-) -> Iterator[tuple[str, np.ndarray]]:
-    for variant, ranker in rankers.items():
-        if not overloads:
-            yield variant, np.zeros(len(index))
-            continue
-        ranking = ranker.rank(overloads[0])
-        yield variant, ranking.scores
-        if ablate and variant == MAIN and ranking.evidence and isinstance(ranker, LearnedRanker):
+def _scopes(index: Index, target: MethodName, changed: dict[MethodName, Overloads]) -> list[_Scope]:
+    """Those that hold an answer."""
+    inner_answers = []
+    outer_answers = []
+    for name, overloads in changed.items():
+        if name.path != target.path:
+            outer_answers.append(overloads)
+        elif name != target:
+            inner_answers.append(overloads)
+
+    ranked = index.shown.copy()
+    ranked[changed[target]] = False
+    same_file = index.file == index.file_numbers.get(target.path)
+    scopes = [
+        _Scope(WHOLE, ranked, inner_answers + outer_answers),
+        _Scope(INNER, ranked & same_file, inner_answers),
+        _Scope(OUTER, ranked & ~same_file, outer_answers),
+    ]
+    return [scope for scope in scopes if scope.answers]
+
+
+def _variants(rankers: dict[str, Ranker], target: int, ablate: bool) -> Iterator[_Variant]:
+    for name, ranker in rankers.items():
+        ranking = ranker.rank(target)
+        yield _Variant(name, ranking.scores, isinstance(ranker, LearnedRanker))
+        if ablate and name == MAIN and ranking.evidence and isinstance(ranker, LearnedRanker):
             for kind, names in FEATURES.items():
-                yield f"no {kind}", ranker.scores(ranking.evidence, without(ranking.evidence.features, names))
+                yield _Variant(
+                    f"no {kind}", ranker.scores(ranking.evidence, without(ranking.evidence.features, names))
+                )
 
 
-def _score(scores: np.ndarray, corpus: np.ndarray, answers: list[list[int]]) -> tuple[float, float]:
-    """The best rank and the average precision. An answer ranks as its best overload, after all its ties."""
-    field = scores[corpus]
-    best = [scores[[each for each in methods if corpus[each]]].max(initial=-np.inf) for methods in answers]
-    ranks = np.sort([np.count_nonzero(field >= score) if score > -np.inf else np.inf for score in best])
-    return float(ranks[0]), float(np.mean(np.arange(1, len(ranks) + 1) / ranks))
+def _outcome(task: TaskId, variant: _Variant, scope: _Scope) -> ImpactOutcome:
+    ranks = _answer_ranks(variant.scores, scope)
+    best_rank = min((rank for rank in ranks if rank is not None), default=None)
+    predictions = []
+    if variant.gives_chances and variant.name == MAIN and scope.name == WHOLE:
+        predictions = _top_predictions(variant.scores, scope)
+    measures = measures_of(best_rank, average_precision(ranks))
+    return ImpactOutcome(task, variant.name, scope.name, measures, predictions)
 
 
-def _top_ten(scores: np.ndarray, corpus: np.ndarray, answers: list[list[int]]) -> list[tuple[float, bool]]:
-    changed, eligible = {method for methods in answers for method in methods}, np.flatnonzero(corpus)
-    return [(float(scores[each]), each in changed) for each in eligible[best_first(scores[eligible], 10)]]
+def _answer_ranks(scores: np.ndarray, scope: _Scope) -> list[Rank]:
+    """An answer ranks as its best overload, after all its ties."""
+    scores_in_scope = scores[scope.ranked]
+    ranks: list[Rank] = []
+    for overloads in scope.answers:
+        in_scope = [method for method in overloads if scope.ranked[method]]
+        if in_scope:
+            best_score = scores[in_scope].max()
+            ranks.append(int(np.count_nonzero(scores_in_scope >= best_score)))
+        else:
+            ranks.append(None)
+    return ranks
+
+
+def _top_predictions(chances: np.ndarray, scope: _Scope) -> list[Prediction]:
+    changed = set()
+    for overloads in scope.answers:
+        changed.update(overloads)
+    methods = np.flatnonzero(scope.ranked)
+    top = methods[best_first(chances[methods], TOP)]
+    return [Prediction(float(chances[method]), method in changed) for method in top]

@@ -1,76 +1,148 @@
 """Training examples for `check`: real commits, whole and with one method put back as it was."""
 
+import hashlib
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import dataclass
+from math import ceil
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ctxrepair.check.decide import find_breakages
 from ctxrepair.check.query import open_suspect_finder
 from ctxrepair.check.suspects import SuspectFinder
-from ctxrepair.index.changes import is_indexed
+from ctxrepair.impact.ranker import load_impact_model
+from ctxrepair.index.changes import Edit, is_indexed
 from ctxrepair.index.project import Project
-from ctxrepair.learn.mining.commits import MOST_METHODS, SEVERAL_METHODS, PastCommit, small_changes
-from ctxrepair.learn.mining.sampling import sample_changes, stretches
+from ctxrepair.learn.mining.commits import MOST_METHODS, SEVERAL_METHODS, PastCommit
+from ctxrepair.learn.mining.repositories import index_settings
+from ctxrepair.learn.mining.sampling import consecutive_changes, sample_changes
+from ctxrepair.packaged import packaged
 from ctxrepair.store.cache import Arrays
 
-VERSION = 1  # raise it with any change to the suspects' features
+VERSION = 2  # raise it with any change to the suspects' features
 HIDDEN_PER_COMMIT = 5
 
 
-def mine_examples(commits: int, project: Project) -> Arrays:
-    """Rows are suspects, in runs of `size` for each case. `whole` marks ordinary commits, taken whole."""
-    cases: list[Arrays] = []
-    names: list[str] = []
-    for change, ordinary in _changes(project, commits):
-        investigator = open_suspect_finder(project, project.at_commit(change.commit.parent))
-        if not all(is_indexed(investigator.index, edit.old_path) for edit in change.edits if edit.old):
-            continue
-        if all(investigator.index.shown[investigator.number_of(edit)] for edit in change.modified):
-            cases += _cases(investigator, change, ordinary, names)
-    if not names:
-        return {}
-    joined = {key: np.concatenate([case[key] for case in cases]) for key in cases[0]}
-    return joined | {"matrix": joined["matrix"].reshape(-1, len(names)), "names": np.array(names)}
+class CheckExamples(NamedTuple):
+    """A row is a suspect. Each case's rows lie together."""
+
+    names: np.ndarray  # of the features
+    matrix: np.ndarray
+    labels: np.ndarray  # whether the suspect is the hidden method
+    # The rest have one value a case.
+    sizes: np.ndarray  # how many rows it has
+    weights: np.ndarray
+    ordinary: np.ndarray  # whether it is one of the consecutive commits, taken whole
+    broken: np.ndarray  # whether it has a breakage, which warns whatever the model says
 
 
-def _changes(project: Project, count: int) -> Iterator[tuple[PastCommit, bool]]:
-    """Half are fixes, where omissions hurt; half are whatever came next, where false alarms annoy."""
-    seen, parts = set(), stretches(project)
-    for commits in parts:
-        for change in islice(
-            small_changes(project, commits, range(1, MOST_METHODS + 1)), -(-count // (2 * len(parts)))
-        ):
+class _Case(NamedTuple):
+    """One change, as the check sees it."""
+
+    features: list[dict[str, float]]  # of each suspect
+    labels: list[bool]
+    weight: float
+    ordinary: bool
+    broken: bool
+
+
+@dataclass(frozen=True)
+class CheckMiner:
+    commits: int
+
+    kind = f"check-examples{VERSION}"
+
+    def settings(self, project: Project) -> dict[str, Any]:
+        """The chances that the project's `impact` model gives are features here."""
+        return index_settings(project) | {"impact_model_sha256": _impact_model_checksum(project)}
+
+    def mine(self, project: Project) -> Arrays:
+        """The arrays of `CheckExamples`.
+
+        Half the commits are whatever came next, where false alarms annoy; half are fixes, where omissions
+        hurt.
+        """
+        cases: list[_Case] = []
+        seen = set()
+        for change in consecutive_changes(project, ceil(self.commits / 2), range(1, MOST_METHODS + 1)):
             seen.add(change.commit)
-            yield change, True
-    yield from (
-        (each, False)
-        for each in sample_changes(project, count // 2, SEVERAL_METHODS)
-        if each.commit not in seen
+            cases += _cases_of(project, change, consecutive=True)
+        for change in sample_changes(project, self.commits // 2, SEVERAL_METHODS):
+            if change.commit not in seen:
+                cases += _cases_of(project, change, consecutive=False)
+        return _to_arrays(cases)
+
+
+def _impact_model_checksum(project: Project) -> str:
+    chosen = project.settings.impact_model
+    load_impact_model(chosen)  # says what is wrong with a file that cannot be used
+    path = Path(chosen or packaged("trained/impact.npz"))
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _cases_of(project: Project, change: PastCommit, consecutive: bool) -> Iterator[_Case]:
+    suspect_finder = open_suspect_finder(project, project.at_commit(change.commit.parent))
+    if not _could_be_results(suspect_finder, change):
+        return
+    yield _case(suspect_finder, change, hidden=None, weight=1, ordinary=consecutive)
+    to_hide = _edits_to_hide(change.modified)
+    for hidden in to_hide:  # together they weigh as much as the whole commit
+        yield _case(suspect_finder, change, hidden, weight=1 / len(to_hide), ordinary=False)
+
+
+def _could_be_results(suspect_finder: SuspectFinder, change: PastCommit) -> bool:
+    """Whether the check could warn of each method that the commit modifies."""
+    index = suspect_finder.index
+    for edit in change.edits:
+        if edit.old and not is_indexed(index, edit.old_path):
+            return False
+    return all(index.shown[suspect_finder.number_of(edit)] for edit in change.modified)
+
+
+def _edits_to_hide(modified: list[Edit]) -> list[Edit]:
+    """A few, evenly spread."""
+    if len(modified) < 2:
+        return []
+    step = ceil(len(modified) / HIDDEN_PER_COMMIT)
+    return modified[::step]
+
+
+def _case(
+    suspect_finder: SuspectFinder, change: PastCommit, hidden: Edit | None, weight: float, ordinary: bool
+) -> _Case:
+    edits = [edit for edit in change.edits if edit is not hidden]
+    changed = {suspect_finder.number_of(edit) for edit in edits if edit.old}
+    answer = suspect_finder.number_of(hidden) if hidden else None
+    features = []
+    labels = []
+    for suspect in suspect_finder.suspects(edits, changed):
+        features.append(suspect.features)
+        labels.append(suspect.method == answer)
+    broken = bool(find_breakages(suspect_finder, edits, changed))
+    return _Case(features, labels, weight, ordinary, broken)
+
+
+def _to_arrays(cases: list[_Case]) -> Arrays:
+    suspects: list[dict[str, float]] = []
+    labels: list[bool] = []
+    for case in cases:
+        suspects += case.features
+        labels += case.labels
+    if not suspects:
+        return {}
+    names = list(suspects[0])
+    matrix = np.zeros((len(suspects), len(names)), np.float32)
+    for row, features in enumerate(suspects):
+        matrix[row] = [features[name] for name in names]
+    examples = CheckExamples(
+        names=np.array(names),
+        matrix=matrix,
+        labels=np.array(labels, bool),
+        sizes=np.array([len(case.labels) for case in cases]),
+        weights=np.array([case.weight for case in cases], float),
+        ordinary=np.array([case.ordinary for case in cases]),
+        broken=np.array([case.broken for case in cases]),
     )
-
-
-def _cases(
-    investigator: SuspectFinder, change: PastCommit, ordinary: bool, names: list[str]
-) -> Iterator[Arrays]:
-    modified = change.modified
-    hidden = modified[:: -(-len(modified) // HIDDEN_PER_COMMIT)] if len(modified) > 1 else []
-    for left_out in (None, *hidden):
-        edits = [edit for edit in change.edits if edit is not left_out]
-        changed = {investigator.number_of(edit) for edit in edits if edit.old}
-        suspects = investigator.suspects(edits, changed)
-        if suspects and not names:
-            names += suspects[0].features
-        answer = investigator.number_of(left_out) if left_out else None
-        breaches = find_breakages(investigator, edits, changed)
-        yield {
-            "matrix": np.array([[each.features[name] for name in names] for each in suspects], "f4").ravel(),
-            "label": np.array([each.method == answer for each in suspects], bool),
-            "method": np.array([each.method for each in suspects], np.int32),
-            "size": np.array([len(suspects)]),
-            "weight": np.array([1 / len(hidden) if left_out else 1.0]),
-            "hidden": np.array([left_out is not None]),
-            "whole": np.array([ordinary and left_out is None]),
-            "breached": np.array([bool(breaches)]),
-            "breach_right": np.array([any(each.method == answer for each in breaches)]),
-        }
+    return examples._asdict()

@@ -1,4 +1,4 @@
-"""Past commits as tasks. Each sees only its parent commit and that commit's ancestors."""
+"""Past commits, read as edits to methods."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from ctxrepair.repo.snapshot import Snapshot
 
 MOST_METHODS = 12  # a commit that modifies more is rarely one change
 SEVERAL_METHODS = range(2, MOST_METHODS + 1)
-COMMITS_PER_READ = 200
+COMMITS_PER_READ = 200  # most callers stop early, so history is read a piece at a time
 
 _FIX = re.compile(
     r"\b(fix|bug|issue|error|fail|crash|wrong|incorrect|npe|leak|broke|regress)|[A-Z]-\d|#\d", re.I
@@ -34,43 +34,58 @@ class PastCommit:
 
     @property
     def modified(self) -> list[Edit]:
+        """The edits that neither add a method nor delete one."""
         return [edit for edit in self.edits if edit.modifies]
 
 
-def purposeful(project: Project, commits: list[Commit], fixes_only: bool) -> list[Commit]:
-    """Leaves out the commits whose subject speaks of tidying."""
+def without_tidying(project: Project, commits: list[Commit], fixes_only: bool) -> list[Commit]:
+    """Leaves out the commits whose subject speaks of tidying, and if asked those that name no bug."""
     messages = log.messages(project.repo, [commit.id for commit in commits])
-    return [
-        commit
-        for commit in commits
-        if not _TIDYING.search(messages[commit.id].partition("\n")[0])
-        and (not fixes_only or _FIX.search(messages[commit.id]))
-    ]
+    kept = []
+    for commit in commits:
+        message = messages[commit.id]
+        subject = message.partition("\n")[0]
+        if _TIDYING.search(subject):
+            continue
+        if fixes_only and not _FIX.search(message):
+            continue
+        kept.append(commit)
+    return kept
 
 
 def small_changes(project: Project, commits: list[Commit], sizes: range) -> Iterator[PastCommit]:
-    """The commits that modify so many methods of production code."""
+    """The commits that modify so many methods of production code, and rename no file."""
     for commit, files in with_shown_files(project, commits):
-        if 0 < len(files) < sizes.stop and all(change.old_path == change.path for change in files):
-            change = PastCommit(commit, edits_between(*changed_files(project, files)))
-            if len(change.modified) in sizes:
-                yield change
+        if not files or len(files) >= sizes.stop:
+            continue
+        if any(file.old_path != file.path for file in files):
+            continue
+        before, after = changed_files(project, files)
+        change = PastCommit(commit, edits_between(before, after))
+        if len(change.modified) in sizes:
+            yield change
 
 
 def with_shown_files(project: Project, commits: list[Commit]) -> Iterator[tuple[Commit, list[FileChange]]]:
+    """Each commit, with its changes to the files that results may come from."""
     for start in range(0, len(commits), COMMITS_PER_READ):
         batch = commits[start : start + COMMITS_PER_READ]
-        changes_of = source_changes(project, batch)
+        files_by_commit = source_changes(project, batch)
         for commit in batch:
-            changes = changes_of.get(commit.id, [])
-            yield (
-                commit,
-                [each for each in changes if project.shows(each.path) or project.shows(each.old_path)],
-            )
+            shown = []
+            for file in files_by_commit.get(commit.id, []):
+                if project.shows(file.path) or project.shows(file.old_path):
+                    shown.append(file)
+            yield commit, shown
 
 
 def changed_files(project: Project, files: list[FileChange]) -> tuple[Snapshot, Snapshot]:
-    """Snapshots of only the changed files, which saves listing two trees."""
-    before = {change.old_path: change.old_blob for change in files if change.old_blob}
-    after = {change.path: change.blob for change in files if change.blob}
+    """Snapshots of only the changed files, before and after, which saves listing two trees."""
+    before = {}
+    after = {}
+    for file in files:
+        if file.old_blob:
+            before[file.old_path] = file.old_blob
+        if file.blob:
+            after[file.path] = file.blob
     return Snapshot(project.repo, before, None), Snapshot(project.repo, after, None)

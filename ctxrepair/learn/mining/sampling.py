@@ -1,62 +1,45 @@
-"""Choosing a project's training commits, and keeping what was mined from them."""
+"""Choosing the commits of a project that `impact` and `check` learn from."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice, pairwise
-from pathlib import Path
+from collections.abc import Iterator
+from itertools import islice
+from math import ceil
 
-from ctxrepair.feedback import progress
-from ctxrepair.index.project import Project, open_project
-from ctxrepair.learn.mining.commits import PastCommit, purposeful, small_changes
-from ctxrepair.parallel import map_in_processes
+from ctxrepair.index.project import Project
+from ctxrepair.learn.mining.commits import PastCommit, small_changes, without_tidying
 from ctxrepair.repo import log
 from ctxrepair.repo.log import Commit
-from ctxrepair.store.cache import Arrays, digest
 
-# Neighbouring commits share most of their parses, so commits are taken in stretches: each starts this far
-# back through a project's life and runs towards its beginning.
-STRETCHES = (0.0, 0.5)
-LONGEST_HISTORY = 20_000
-FIXES_FOR_CHOICE = 5  # a stretch with this many fixes for each commit wanted gives only fixes
-
-
-@dataclass(frozen=True)
-class Mined:
-    source: dict[str, object]  # what a model records of the repository
-    arrays: Arrays
+LONGEST_HISTORY = 20_000  # commits
+# These two are for each commit that is wanted of a stretch.
+FIXES_TO_CHOOSE_FROM = 5  # with so many, only fixes are taken
+COMMITS_SEARCHED = 20
 
 
 def stretches(project: Project) -> list[list[Commit]]:
+    """The newer half of history and the older half, each with its newest commit first.
+
+    Neighbouring commits share most of their parses, so commits are taken in runs and not at random.
+    """
     commits = log.list_commits(project.repo, project.repo.commit("HEAD"), LONGEST_HISTORY)
-    bounds = [*(int(len(commits) * share) for share in STRETCHES), len(commits)]
-    return [commits[start:stop] for start, stop in pairwise(bounds)]
+    middle = len(commits) // 2
+    return [commits[:middle], commits[middle:]]
 
 
 def sample_changes(project: Project, count: int, sizes: range) -> Iterator[PastCommit]:
-    wanted = -(-count // len(STRETCHES))
-    for commits in stretches(project):
-        chosen = purposeful(project, commits, fixes_only=True)
-        if len(chosen) < FIXES_FOR_CHOICE * wanted:
-            chosen = purposeful(project, commits, fixes_only=False)
-        yield from islice(small_changes(project, chosen[: 20 * wanted], sizes), wanted)
+    """About `count` commits that modify so many methods: fixes if there are plenty, and never tidying."""
+    parts = stretches(project)
+    wanted = ceil(count / len(parts))
+    for commits in parts:
+        eligible = without_tidying(project, commits, fixes_only=True)
+        if len(eligible) < FIXES_TO_CHOOSE_FROM * wanted:
+            eligible = without_tidying(project, commits, fixes_only=False)
+        searched = eligible[: COMMITS_SEARCHED * wanted]
+        yield from islice(small_changes(project, searched, sizes), wanted)
 
 
-def mine_all(folders: Sequence[Path], kind: str, key: str, mine: Callable[[Project], Arrays]) -> list[Mined]:
-    """A repository's result is cached under `kind` and `key`, so an interrupted run resumes."""
-    for folder in folders:
-        open_project(folder).repo.commit("HEAD")  # refuse a bad one before hours are spent on the others
-    results = map_in_processes(partial(_mine_one, kind, key, mine), folders)
-    return list(progress(results, "Mining repositories", len(folders)))
-
-
-def _mine_one(kind: str, key: str, mine: Callable[[Project], Arrays], folder: Path) -> Mined:
-    project = open_project(folder, replaying=True)
-    head, settings = project.repo.commit("HEAD"), project.settings
-    key = digest(key, head, settings.include, settings.exclude, settings.history)
-    arrays = project.cache.load_arrays(kind, key)
-    if arrays is None:
-        arrays = mine(project)
-        project.cache.save_arrays(kind, key, arrays)
-    name = "/".join(folder.absolute().parts[-2:]).removesuffix(".git")
-    return Mined({"repository": name, "commit": head}, arrays)
+def consecutive_changes(project: Project, count: int, sizes: range) -> Iterator[PastCommit]:
+    """About `count` commits that modify so many methods, whatever their messages say."""
+    parts = stretches(project)
+    wanted = ceil(count / len(parts))
+    for commits in parts:
+        yield from islice(small_changes(project, commits, sizes), wanted)

@@ -10,6 +10,7 @@ from ctxrepair.errors import CtxError
 from ctxrepair.store.forest import Forest, sigmoid
 
 REPEATABLE = {"seed": 1, "deterministic": True, "force_col_wise": True, "use_missing": False, "verbose": -1}
+LOGISTIC_PENALTY = 0.1  # keeps a handful of separable examples from giving infinite coefficients
 
 
 def require_lightgbm() -> ModuleType:
@@ -36,7 +37,8 @@ def fit_forest(
     lightgbm = require_lightgbm()
     examples = lightgbm.Dataset(matrix, labels, group=groups, weight=weights, init_score=offsets)
     booster = lightgbm.train(REPEATABLE | parameters, examples)
-    return _flatten([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]], names)
+    trees = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
+    return _to_forest(trees, names)
 
 
 def fit_logistic(matrix: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
@@ -44,30 +46,51 @@ def fit_logistic(matrix: np.ndarray, labels: np.ndarray, weights: np.ndarray | N
     from scipy.optimize import minimize
 
     inputs = np.column_stack([matrix, np.ones(len(matrix))])
-    weight = np.ones(len(labels)) if weights is None else weights
+    row_weights = np.ones(len(labels)) if weights is None else weights
 
-    def loss_and_slope(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
+    def loss_and_gradient(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
         logits = inputs @ coefficients
-        # The slight penalty keeps a handful of separable examples from giving infinite coefficients.
-        loss = weight @ (np.logaddexp(0, logits) - labels * logits) + 0.05 * coefficients @ coefficients
-        return loss, inputs.T @ (weight * (sigmoid(logits) - labels)) + 0.1 * coefficients
+        cross_entropy = row_weights @ (np.logaddexp(0, logits) - labels * logits)
+        loss = cross_entropy + LOGISTIC_PENALTY / 2 * coefficients @ coefficients
+        errors = row_weights * (sigmoid(logits) - labels)
+        gradient = inputs.T @ errors + LOGISTIC_PENALTY * coefficients
+        return loss, gradient
 
-    return np.asarray(minimize(loss_and_slope, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B").x)
+    result = minimize(loss_and_gradient, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B")
+    return np.asarray(result.x)
 
 
-def _flatten(trees: list[dict[str, Any]], names: Sequence[str]) -> Forest:
-    nodes, rows = list(trees), []
-    for position, node in enumerate(nodes):  # the list grows as children are met
+def _to_forest(trees: list[dict[str, Any]], names: Sequence[str]) -> Forest:
+    """LightGBM's nested nodes, numbered breadth first, so that the roots come first."""
+    nodes = list(trees)
+    features = []
+    thresholds = []
+    lefts = []
+    values = []
+    for number, node in enumerate(nodes):  # the list grows as children are met
         if "split_feature" in node:
-            rows.append((node["split_feature"], node["threshold"], len(nodes), 0.0))
+            features.append(node["split_feature"])
+            thresholds.append(node["threshold"])
+            lefts.append(len(nodes))
+            values.append(0.0)
             nodes += [node["left_child"], node["right_child"]]
-        else:
-            rows.append((0, np.inf, position, node["leaf_value"]))
-    feature, exact, left, value = np.array(rows).T
-    # Rounded down, a float32 threshold splits float32 values just as LightGBM's double does.
-    threshold = exact.astype(np.float32)
-    threshold = np.where(threshold > exact, np.nextafter(threshold, np.float32(-np.inf)), threshold)
-    roots = np.arange(len(trees), dtype=np.int32)
+        else:  # a leaf leads to itself
+            features.append(0)
+            thresholds.append(np.inf)
+            lefts.append(number)
+            values.append(node["leaf_value"])
     return Forest(
-        np.array(names), roots, feature.astype(np.int16), threshold, left.astype(np.int32), value.astype("f4")
+        names=np.array(names),
+        roots=np.arange(len(trees), dtype=np.int32),
+        feature=np.array(features, np.int16),
+        threshold=_round_down_to_float32(np.array(thresholds, float)),
+        left=np.array(lefts, np.int32),
+        value=np.array(values, np.float32),
     )
+
+
+def _round_down_to_float32(exact: np.ndarray) -> np.ndarray:
+    """Rounded down, a float32 threshold splits float32 values just as LightGBM's double does."""
+    nearest = exact.astype(np.float32)
+    one_step_lower = np.nextafter(nearest, np.float32(-np.inf))
+    return np.where(nearest > exact, one_step_lower, nearest)

@@ -1,19 +1,17 @@
 """Fitting the check's model, and setting its thresholds on commits that it was not fitted to."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ctxrepair.check.decide import BREAKAGE_SCORE, FIXED_RULES
 from ctxrepair.errors import CtxError
-from ctxrepair.learn.mining import check_examples
-from ctxrepair.learn.mining.sampling import mine_all
-from ctxrepair.learn.train.boosting import fit_forest, require_lightgbm
-from ctxrepair.packaged import packaged
+from ctxrepair.learn.mining.check_examples import CheckExamples, CheckMiner
+from ctxrepair.learn.mining.repositories import all_examples, mine_repositories, settings_of, sources_of
+from ctxrepair.learn.train.boosting import REPEATABLE, fit_forest, require_lightgbm
 from ctxrepair.store.arrays import owners_of
-from ctxrepair.store.cache import Arrays, digest
 from ctxrepair.store.forest import Forest, save_model, sigmoid
 
 PARAMETERS = {
@@ -30,60 +28,76 @@ FOLDS = 4
 FEWEST_OMISSIONS = 20
 # The share of complete commits that may draw a warning, at each sensitivity.
 FALSE_ALARMS = {"low": 0.015, "normal": 0.04, "high": 0.10}
+THRESHOLD_GAP = 0.01  # keeps a threshold clear of a score that must not reach it
+HIGHEST_THRESHOLD = BREAKAGE_SCORE - 2 * THRESHOLD_GAP  # with room for `low` above it
 
 
 def train_check(folders: Sequence[Path], commits: int, output: Path) -> int:
     """Returns how many cases it learned from."""
     require_lightgbm()
-    key = digest(commits, packaged("trained/impact.npz").read_bytes().hex())  # its chances are features
-    mined = mine_all(
-        folders,
-        f"check-examples{check_examples.VERSION}",
-        key,
-        partial(check_examples.mine_examples, commits),
-    )
-    parts = [each.arrays for each in mined if each.arrays]
-    if sum(part["label"].sum() for part in parts) < FEWEST_OMISSIONS:
+    mined = mine_repositories(folders, CheckMiner(commits), "Mining repositories")
+    arrays = all_examples(mined)
+    if not arrays or arrays["labels"].sum() < FEWEST_OMISSIONS:
         raise CtxError("too few commits modify several methods; add repositories")
 
-    names = parts[0]["names"].tolist()
-    cases = {key: np.concatenate([part[key] for part in parts]) for key in parts[0] if key != "names"}
-    thresholds = _thresholds(cases, names, held_out_scores(cases, names))
-    forest = _fit(cases, names, np.ones(len(cases["label"]), bool))
+    examples = CheckExamples(**arrays)
+    forest = _fit(examples, rows=np.ones(len(examples.labels), bool))
     about = {
-        "cases": len(cases["size"]),
-        "thresholds": thresholds,
-        "sources": [each.source for each in mined],
+        "cases": len(examples.sizes),
+        "thresholds": _thresholds(examples, _held_out_scores(examples)),
+        "options": _options(commits) | {"settings": settings_of(mined)},
+        "sources": sources_of(mined),
     }
     save_model(output, "check", about, forest.to_arrays("judge"))
-    return len(cases["size"])
+    return len(examples.sizes)
 
 
-def held_out_scores(cases: Arrays, names: list[str]) -> np.ndarray:
-    """Cases lie in order of project, so each fold holds out whole projects when there are many."""
-    fold = owners_of(cases["size"]) * FOLDS // len(cases["size"])
-    scores = np.zeros(len(fold))
-    for held_out in (fold == number for number in range(FOLDS)):
-        scores[held_out] = sigmoid(_fit(cases, names, ~held_out).score_matrix(cases["matrix"][held_out]))
+def _options(commits: int) -> dict[str, Any]:
+    return {
+        "commits": commits,
+        "folds": FOLDS,
+        "false_alarms": FALSE_ALARMS,
+        "lightgbm": REPEATABLE | PARAMETERS,
+    }
+
+
+def _fit(examples: CheckExamples, rows: np.ndarray) -> Forest:
+    weights = np.repeat(examples.weights, examples.sizes)
+    names = examples.names.tolist()
+    return fit_forest(examples.matrix[rows], examples.labels[rows], names, PARAMETERS, weights=weights[rows])
+
+
+def _held_out_scores(examples: CheckExamples) -> np.ndarray:
+    """Each row's score from a forest that has not seen it.
+
+    Cases lie in order of project, so each fold holds out whole projects when there are many.
+    """
+    fold_of_row = owners_of(examples.sizes) * FOLDS // len(examples.sizes)
+    scores = np.zeros(len(fold_of_row))
+    for fold in range(FOLDS):
+        held_out = fold_of_row == fold
+        forest = _fit(examples, ~held_out)
+        scores[held_out] = sigmoid(forest.score_matrix(examples.matrix[held_out]))
     return scores
 
 
-def _fit(cases: Arrays, names: list[str], rows: np.ndarray) -> Forest:
-    weights = np.repeat(cases["weight"], cases["size"])
-    return fit_forest(cases["matrix"][rows], cases["label"][rows], names, PARAMETERS, weights=weights[rows])
+def _thresholds(examples: CheckExamples, scores: np.ndarray) -> dict[str, float]:
+    """For each sensitivity, the score that its share of ordinary commits would exceed."""
+    case_of_row = owners_of(examples.sizes)
+    top_scores = np.where(examples.broken, 1.0, 0.0)
+    np.maximum.at(top_scores, case_of_row, scores)
 
+    # The fixed rules warn at `normal` and `high` whatever the model says, and use up their false alarms.
+    features = dict(zip(examples.names.tolist(), examples.matrix.T, strict=True))
+    top_scores_with_rules = top_scores.copy()
+    top_scores_with_rules[case_of_row[FIXED_RULES.holds(features)]] = 1
 
-def _thresholds(cases: Arrays, names: list[str], scores: np.ndarray) -> dict[str, float]:
-    case = owners_of(cases["size"])
-    gravest = cases["breached"].astype(float)
-    np.maximum.at(gravest, case, scores)
-    plain = FIXED_RULES.holds(dict(zip(names, cases["matrix"].T, strict=True)))
-    with_plain = np.maximum(gravest, np.bincount(case, plain, len(gravest)) > 0)
+    def threshold(sensitivity: str, case_scores: np.ndarray) -> float:
+        quantile = np.quantile(case_scores[examples.ordinary], 1 - FALSE_ALARMS[sensitivity])
+        return min(float(quantile), HIGHEST_THRESHOLD)
 
-    def exceeded_by(share: float, values: np.ndarray) -> float:
-        return min(float(np.quantile(values[cases["whole"]], 1 - share)), BREAKAGE_SCORE - 0.02)
-
-    normal = exceeded_by(FALSE_ALARMS["normal"], with_plain)
-    low = max(exceeded_by(FALSE_ALARMS["low"], gravest), normal + 0.01)  # plain cases score `normal`
-    high = min(exceeded_by(FALSE_ALARMS["high"], with_plain), normal)
+    normal = threshold("normal", top_scores_with_rules)
+    # A fixed rule gives the score `normal`, which must not reach `low`.
+    low = max(threshold("low", top_scores), normal + THRESHOLD_GAP)
+    high = min(threshold("high", top_scores_with_rules), normal)
     return {"low": round(low, 4), "normal": round(normal, 4), "high": round(high, 4)}

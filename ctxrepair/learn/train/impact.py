@@ -1,20 +1,22 @@
-"""Fitting the `impact` ranker: LambdaMART over the evidence, and then its calibration."""
+"""Fitting the `impact` ranker: its prefilter, then LambdaMART over the candidates, then the calibration."""
 
 from collections.abc import Sequence
-from functools import partial
+from math import ceil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ctxrepair.errors import CtxError
 from ctxrepair.impact.features.history import WITHOUT_HISTORY
+from ctxrepair.impact.features.prefilter import VERSION_1_WEIGHTS, PrefilterWeights
 from ctxrepair.impact.ranker import calibration_inputs
-from ctxrepair.learn.mining import impact_examples
-from ctxrepair.learn.mining.sampling import mine_all
-from ctxrepair.learn.train.boosting import fit_forest, fit_logistic, require_lightgbm
-from ctxrepair.store.arrays import starts_of
-from ctxrepair.store.cache import Arrays
-from ctxrepair.store.forest import Forest, save_model
+from ctxrepair.learn.mining.impact_examples import SHARE_OF_TAIL_KEPT, ImpactMiner, RankingExamples, in_tail
+from ctxrepair.learn.mining.prefilter_examples import PrefilterMiner
+from ctxrepair.learn.mining.repositories import all_examples, mine_repositories, settings_of, sources_of
+from ctxrepair.learn.train.boosting import REPEATABLE, fit_forest, fit_logistic, require_lightgbm
+from ctxrepair.learn.train.prefilter import PULL_TO_START, fit_prefilter
+from ctxrepair.store.forest import FORMAT_WITH_PREFILTER, Forest, save_model
 
 PARAMETERS = {
     "objective": "lambdarank",
@@ -29,71 +31,94 @@ PARAMETERS = {
     "lambdarank_norm": False,
 }
 FEWEST_TARGETS = 20
+SHARE_FOR_PREFILTER = 0.25  # of the commits: its few weights need far fewer examples than the trees
 SHARE_WITHOUT_HISTORY = 0.25  # of targets, so that one model also serves new and shallow repositories
-SHARE_FOR_CALIBRATION = 0.1  # scores on the examples that trees were fitted to are too sure
+SHARE_FOR_CALIBRATION = 0.1  # of targets; scores on the examples that trees were fitted to are too sure
+LEAST_SLOPE = 0.01  # however few the examples, a higher score must mean a higher chance
 
 
 def train_impact(folders: Sequence[Path], commits: int, output: Path) -> int:
     """Returns how many targets it learned from."""
     require_lightgbm()
-    mine = partial(impact_examples.mine_examples, commits)
-    mined = mine_all(folders, f"impact-examples{impact_examples.VERSION}", str(commits), mine)
-    parts = [each.arrays for each in mined if each.arrays]
-    targets = sum(len(part["size"]) for part in parts)
+    prefilter = _train_prefilter(folders, ceil(commits * SHARE_FOR_PREFILTER))
+    mined = mine_repositories(folders, ImpactMiner(commits, prefilter), "Mining repositories")
+    arrays = all_examples(mined)
+    targets = len(arrays.get("sizes", ()))
     if targets < FEWEST_TARGETS:
         raise CtxError(f"too few commits modify several methods ({targets} targets); add repositories")
 
-    names = parts[0]["names"].tolist()
-    examples = {
-        key: np.concatenate([part[key] for part in parts]) for key in ("matrix", "label", "weight", "size")
+    forest, calibration = _fit_ranker(RankingExamples(**arrays), prefilter)
+    about = {
+        "targets": targets,
+        "prefilter": prefilter.to_json(),
+        "options": _options(commits) | {"settings": settings_of(mined)},
+        "sources": sources_of(mined),
     }
-    examples["offset"] = _sampling_offsets(examples, names)
-    _hide_some_history(examples, names)
-    # With enough projects, the last examples are of whole ones that the first fit never sees.
-    fitted, held_out = _split(examples, round(targets * (1 - SHARE_FOR_CALIBRATION)))
-    calibration = _calibrate(_fit(fitted, names), held_out)
-    about = {"targets": targets, "sources": [each.source for each in mined]}
-    save_model(
-        output, "impact", about, _fit(examples, names).to_arrays("ranker") | {"calibration": calibration}
-    )
+    model_arrays = forest.to_arrays("ranker") | {"calibration": calibration}
+    save_model(output, "impact", about, model_arrays, FORMAT_WITH_PREFILTER)
     return targets
 
 
-def _fit(examples: Arrays, names: list[str]) -> Forest:
-    matrix, labels, sizes, offsets = (examples[key] for key in ("matrix", "label", "size", "offset"))
-    return fit_forest(matrix, labels, names, PARAMETERS, sizes, offsets=offsets)
-
-
-def _sampling_offsets(examples: Arrays, names: list[str]) -> np.ndarray:
-    """Sampling the wrong candidates of the tail raises the odds there, which the trees must not learn."""
-    targets = np.split(examples["matrix"], starts_of(examples["size"])[1:-1])
-    tail = np.concatenate(
-        [impact_examples.in_tail(dict(zip(names, rows.T, strict=True))) for rows in targets]
-    )
-    return np.asarray(tail * -np.log(impact_examples.SAMPLED))
-
-
-def _hide_some_history(examples: Arrays, names: list[str]) -> None:
-    hidden = np.random.default_rng(0).random(len(examples["size"])) < SHARE_WITHOUT_HISTORY
-    rows = np.flatnonzero(np.repeat(hidden, examples["size"]))
-    columns = np.array([names.index(name) for name in WITHOUT_HISTORY])
-    examples["matrix"][np.ix_(rows, columns)] = list(WITHOUT_HISTORY.values())
-
-
-def _split(examples: Arrays, targets: int) -> tuple[Arrays, Arrays]:
-    cuts = {key: targets if key == "size" else examples["size"][:targets].sum() for key in examples}
-    return {key: examples[key][:cut] for key, cut in cuts.items()}, {
-        key: examples[key][cut:] for key, cut in cuts.items()
+def _options(commits: int) -> dict[str, Any]:
+    return {
+        "commits": commits,
+        "share_for_prefilter": SHARE_FOR_PREFILTER,
+        "prefilter_pull": PULL_TO_START,
+        "share_without_history": SHARE_WITHOUT_HISTORY,
+        "share_for_calibration": SHARE_FOR_CALIBRATION,
+        "lightgbm": REPEATABLE | PARAMETERS,
     }
 
 
-def _calibrate(forest: Forest, examples: Arrays) -> np.ndarray:
-    bounds = starts_of(examples["size"])[1:-1]
-    scores, weights = (
-        np.split(forest.score_matrix(examples["matrix"]), bounds),
-        np.split(examples["weight"], bounds),
-    )
-    inputs = np.concatenate(list(map(calibration_inputs, scores, weights)))
-    coefficients = fit_logistic(inputs, examples["label"], examples["weight"])
-    coefficients[0] = max(coefficients[0], 0.01)  # however few the examples, the order must stand
+def _train_prefilter(folders: Sequence[Path], commits: int) -> PrefilterWeights:
+    miner = PrefilterMiner(commits, start=VERSION_1_WEIGHTS)
+    arrays = all_examples(mine_repositories(folders, miner, "Mining for the prefilter"))
+    if not arrays:
+        return miner.start
+    return fit_prefilter(RankingExamples(**arrays), miner.start)
+
+
+def _fit_ranker(examples: RankingExamples, prefilter: PrefilterWeights) -> tuple[Forest, np.ndarray]:
+    """The trees and their calibration."""
+    offsets = _sampling_offsets(examples, prefilter)  # first, since the tail depends on history
+    _hide_some_history(examples)
+
+    # With enough projects, the last examples are of whole ones that the trial forest never sees.
+    targets = len(examples.sizes)
+    cut = round(targets * (1 - SHARE_FOR_CALIBRATION))
+    first_part = examples.of_targets(0, cut)
+    trial_forest = _fit_trees(first_part, offsets[: len(first_part.labels)])
+    calibration = _calibrate(trial_forest, examples.of_targets(cut, targets))
+    return _fit_trees(examples, offsets), calibration
+
+
+def _fit_trees(examples: RankingExamples, offsets: np.ndarray) -> Forest:
+    names = examples.names.tolist()
+    return fit_forest(examples.matrix, examples.labels, names, PARAMETERS, examples.sizes, offsets=offsets)
+
+
+def _sampling_offsets(examples: RankingExamples, prefilter: PrefilterWeights) -> np.ndarray:
+    """Sampling the wrong candidates of the tail raises the odds there, which the trees must not learn."""
+    tail = np.zeros(len(examples.labels), bool)
+    for rows in examples.rows_by_target():
+        tail[rows] = in_tail(examples.features(rows), prefilter)
+    return np.where(tail, -np.log(SHARE_OF_TAIL_KEPT), 0)
+
+
+def _hide_some_history(examples: RankingExamples) -> None:
+    hidden_targets = np.random.default_rng(0).random(len(examples.sizes)) < SHARE_WITHOUT_HISTORY
+    hidden_rows = np.repeat(hidden_targets, examples.sizes)
+    names = examples.names.tolist()
+    for name, blank in WITHOUT_HISTORY.items():
+        examples.matrix[hidden_rows, names.index(name)] = blank
+
+
+def _calibrate(forest: Forest, held_out: RankingExamples) -> np.ndarray:
+    """The logistic coefficients that turn the forest's scores into chances."""
+    scores = forest.score_matrix(held_out.matrix)
+    inputs = []
+    for rows in held_out.rows_by_target():
+        inputs.append(calibration_inputs(scores[rows], held_out.weights[rows]))
+    coefficients = fit_logistic(np.concatenate(inputs), held_out.labels, held_out.weights)
+    coefficients[0] = max(coefficients[0], LEAST_SLOPE)
     return coefficients

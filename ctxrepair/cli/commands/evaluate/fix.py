@@ -3,18 +3,26 @@ from pathlib import Path
 
 import click
 
-from ctxrepair.cli.commands.evaluate.options import clones_folder, commits_option, print_table, task_options
+from ctxrepair.cli.commands.evaluate.options import (
+    commits_option,
+    print_summaries,
+    print_table,
+    task_file,
+    task_options,
+)
 from ctxrepair.cli.commands.fix import models_option
 from ctxrepair.cli.options import format_option
 from ctxrepair.cli.output.terminal import print_json
+from ctxrepair.index.project import open_project
 from ctxrepair.learn.evaluate import fix
+from ctxrepair.learn.evaluate.fix_cases import KINDS, read_cases, recent_cases, select_cases
 
 
 @click.command()
 @task_options
 @models_option
 @click.option(
-    "--kind", "kinds", type=click.Choice(fix.KINDS), multiple=True, help="Score only this kind of case."
+    "--kind", "kinds", type=click.Choice(KINDS), multiple=True, help="Score only this kind of case."
 )
 @click.option("--sample", type=click.IntRange(min=1), metavar="N", help="Score a fixed random sample.")
 @commits_option(100)
@@ -34,16 +42,15 @@ def command(
     Each case is a past fix of one hunk. A suggestion is right when it equals the commit's text, whitespace
     aside. TASKS has the columns repo, commit, parent, path, old_start, old_count, new_start and new_count.
     """
-    cases = fix.read_cases(tasks, clones_folder(repos), only) if tasks else fix.own_cases(commits)
-    outcomes = fix.evaluate(fix.choose(cases, kinds, sample), models)
-    scores, bands = fix.scores(outcomes), fix.calibration(outcomes)
+    cases = read_cases(task_file(tasks, repos, only)) if tasks else recent_cases(open_project(), commits)
+    outcomes = fix.evaluate(select_cases(cases, kinds, sample), models)
+
+    summaries = fix.summarise(outcomes)
+    bands = fix.calibration(outcomes)
     if output_format == "json":
-        figures = {name: vars(each) for name, each in scores.items()}
-        print_json({"version": 1, "scores": figures, "calibration": list(map(vars, bands))})
+        print_json({"version": 1, "scores": summaries, "calibration": bands})
         return
-    print_table(
-        ("", "cases", "top 1", "top 5", "top 20"), ((name, *astuple(each)) for name, each in scores.items())
-    )
+    print_summaries(("", "cases", "top 1", "top 5", "top 20"), summaries)
     if bands:
         click.echo()
         print_table(("chance", "suggestions", "mean chance %", "right %"), map(astuple, bands))

@@ -3,7 +3,13 @@ from pathlib import Path
 
 import click
 
-from ctxrepair.cli.commands.evaluate.options import clones_folder, commits_option, print_table, task_options
+from ctxrepair.cli.commands.evaluate.options import (
+    commits_option,
+    print_summaries,
+    print_table,
+    task_file,
+    task_options,
+)
 from ctxrepair.cli.commands.impact import ranker_option
 from ctxrepair.cli.options import encoder_option, format_option, no_history_option
 from ctxrepair.cli.output.terminal import print_json
@@ -11,8 +17,13 @@ from ctxrepair.impact.athena.propagation import HOPS
 from ctxrepair.impact.ranker import RankingOptions
 from ctxrepair.index.project import open_project
 from ctxrepair.learn.evaluate import impact
-from ctxrepair.learn.evaluate.change_sets import own_suite, read_suites
-from ctxrepair.learn.evaluate.impact import MAIN, MEASURES, SETTINGS, summarise
+from ctxrepair.learn.evaluate.change_sets import read_change_sets, recent_change_sets
+from ctxrepair.learn.evaluate.impact_figures import (
+    MEASURE_NAMES,
+    ImpactFigures,
+    read_rival_measures,
+    summarise,
+)
 
 
 @click.command()
@@ -50,37 +61,46 @@ def command(
     Each method of a past commit is the target in turn, and the commit's other methods are the answers.
     TASKS has the columns repo, parent_commit, file_path and method_name.
     """
-    suites = (
-        read_suites(tasks, clones_folder(repos), only)
-        if tasks
-        else [own_suite(open_project(replaying=True), commits)]
-    )
-    theirs = impact.read_ranks(compare) if compare else None
+    if tasks:
+        suites = read_change_sets(task_file(tasks, repos, only))
+    else:
+        suites = [recent_change_sets(open_project(replaying=True), commits)]
+    rival = read_rival_measures(compare) if compare else {}
     outcomes = impact.evaluate(suites, RankingOptions(ranker, encoder, not no_history, hops), ablate)
 
-    summaries = {setting: summarise(outcomes, setting) for setting in SETTINGS}
-    variants = dict.fromkeys(outcome.variant for outcome in outcomes if outcome.variant != MAIN)
-    ablation = {
-        name: {setting: summarise(outcomes, setting, name) for setting in SETTINGS} for name in variants
-    }
-    bands = impact.calibration(outcomes)
-    gains = impact.paired_gains(outcomes, theirs) if theirs else []
+    figures = summarise(outcomes, rival)
     if output_format == "json":
-        extras = {"ablation": ablation, "calibration": bands, "comparison": gains}
-        print_json({"version": 1, **summaries, **{name: value for name, value in extras.items() if value}})
-        return
+        _print_as_json(figures)
+    else:
+        _print_as_tables(figures)
 
-    print_table(("", "tasks", *MEASURES), ((name, *astuple(each)) for name, each in summaries.items()))
-    if ablation:
+
+def _print_as_json(figures: ImpactFigures) -> None:
+    document: dict[str, object] = {"version": 1, **figures.by_scope}
+    if figures.ablation:
+        document["ablation"] = figures.ablation
+    if figures.calibration:
+        document["calibration"] = figures.calibration
+    if figures.gains:
+        document["comparison"] = figures.gains
+    print_json(document)
+
+
+def _print_as_tables(figures: ImpactFigures) -> None:
+    print_summaries(("", "tasks", *MEASURE_NAMES), figures.by_scope)
+    if figures.ablation:
+        rows = []
+        for variant, by_scope in figures.ablation.items():
+            whole = by_scope[impact.WHOLE]
+            outer = by_scope[impact.OUTER]
+            rows.append(
+                (variant, whole.mrr, whole.map, whole.hit_at_10, outer.mrr, outer.map, outer.hit_at_10)
+            )
         click.echo()
-        rows = (
-            (name, *astuple(each["whole"])[1:], *astuple(each["outer"])[1:])
-            for name, each in ablation.items()
-        )
-        print_table(("", *MEASURES, "outer mRR", *MEASURES[1:]), rows)
-    if bands:
+        print_table(("", *MEASURE_NAMES, "outer mRR", "mAP", "HIT@10"), rows)
+    if figures.calibration:
         click.echo()
-        print_table(("score", "results", "mean score %", "changed %"), map(astuple, bands))
-    if gains:
+        print_table(("score", "results", "mean score %", "changed %"), map(astuple, figures.calibration))
+    if figures.gains:
         click.echo()
-        print_table(("", "tasks", "gain", "95% from", "to"), map(astuple, gains))
+        print_table(("", "tasks", "gain", "95% from", "to"), map(astuple, figures.gains))
