@@ -5,7 +5,16 @@ export PATH := $(BIN):$(PATH)
 # Users get a range of versions; development and CI get the one that was tested.
 TORCH := torch==2.13.0
 
-.PHONY: demo test test-lowest docs
+# benchmarks/README.md explains these.
+RESULTS ?= .results
+FIGURES := alexandria encoders impact-python check languages fixes fixes-smollm fix-time quixbugs \
+	speed speed-large grammars sweep
+FIGURE_TARGETS := $(addprefix figure-,$(FIGURES))
+FOLDERS = --clones "$(or $(CLONES),$(error Give CLONES=DIR, a folder of clones))" --results "$(RESULTS)"
+
+.PHONY: demo test test-lowest docs models figures $(FIGURE_TARGETS)
+# Each figure uses every core by itself, and some are timings.
+.NOTPARALLEL:
 
 demo: .venv/core-installed
 	$(BIN)/python scripts/demo.py .demo
@@ -26,6 +35,14 @@ test-lowest:
 
 docs: .venv/core-installed
 	$(BIN)/python scripts/reference.py
+
+models: .venv/all-installed
+	$(BIN)/python -m benchmarks.models $(FOLDERS) $(OPTIONS)
+
+figures: $(FIGURE_TARGETS)
+
+$(FIGURE_TARGETS): figure-%: .venv/all-installed
+	$(BIN)/python -m benchmarks.figures $* $(FOLDERS) $(if $(DATA),--data "$(DATA)")
 
 .venv/core-installed: pyproject.toml
 	$(PYTHON) -m venv .venv

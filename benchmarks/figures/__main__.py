@@ -1,0 +1,58 @@
+"""Measures one published figure again, prints its tables, and saves them as RESULTS/FIGURE.md."""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from benchmarks.figures import alexandria, fix, recent_commits, speed
+from benchmarks.runner import DEFAULT_RESULTS, Runner, fingerprint_of
+from benchmarks.tables import markdown_table
+from ctxrepair.errors import CtxError
+
+Figure = Callable[[Runner], list[str]]  # gives paragraphs and tables
+
+
+def all_figures(data: Path | None) -> dict[str, Figure]:
+    """By the name that the Makefile and projects/evaluation.csv use."""
+    return {
+        "alexandria": partial(alexandria.impact, data),
+        "encoders": partial(alexandria.encoders, data),
+        "impact-python": recent_commits.impact_python,
+        "check": partial(recent_commits.check, data),
+        "languages": recent_commits.languages,
+        "fixes": fix.real_fixes,
+        "fixes-smollm": fix.with_language_model,
+        "fix-time": fix.time_of_one_fix,
+        "quixbugs": fix.quixbugs,
+        "speed": speed.against_other_tools,
+        "speed-large": speed.large_projects,
+        "grammars": speed.grammars,
+        "sweep": speed.sweep,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("figure", choices=all_figures(None))
+    parser.add_argument("--clones", type=Path, required=True, help="holds each project as owner/name")
+    parser.add_argument("--data", type=Path, help="holds alexandria.csv and athena-ranks.csv")
+    parser.add_argument("--results", type=Path, default=DEFAULT_RESULTS)
+    options = parser.parse_args()
+
+    fingerprint = fingerprint_of([".py", ".scm", ".npz"])
+    runner = Runner(options.clones, options.results, f"figures-{fingerprint}")
+    try:
+        tables = all_figures(options.data)[options.figure](runner)
+    except CtxError as error:
+        raise SystemExit(str(error)) from None
+
+    report = "\n\n".join([f"# {options.figure}", *tables])
+    print(report)
+    costs = [(f"`{step.title}`", step.cpu_seconds) for step in runner.steps]
+    appendix = markdown_table([f"Command, with the program as of {fingerprint}", "CPU seconds"], costs)
+    (runner.results / f"{options.figure}.md").write_text(f"{report}\n\n{appendix}\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,83 @@
+"""The figures that replay the last commits of each listed project."""
+
+from pathlib import Path
+
+from benchmarks.clones import Pin, pins_of_figure
+from benchmarks.figures import alexandria
+from benchmarks.figures.impact_tables import Json, calibration_table, measures_cell, pooled, weighted_mean
+from benchmarks.runner import Runner, side_by_side
+from benchmarks.tables import markdown_table
+from ctxrepair.repo.settings import SENSITIVITIES
+
+IMPACT = "impact --commits 60 --encoder lexical"
+ATHENA = f"{IMPACT} --ranker athena"
+CHECK = "check --commits 200"
+FIX = "fix --commits 100 --models edits"
+
+# What `eval fix` calls a language, where that is not its name in lower case.
+LANGUAGE_KEYS = {"C++": "cpp", "C#": "csharp"}
+
+
+def impact_python(runner: Runner) -> list[str]:
+    pins = pins_of_figure("impact-python")
+    learned_runs = _evaluate_each(runner, pins, IMPACT)
+    learned = [run["whole"] for run in learned_runs]
+    athena = [run["whole"] for run in _evaluate_each(runner, pins, ATHENA)]
+
+    rows = []
+    for pin, of_learned, of_athena in zip(pins, learned, athena, strict=True):
+        rows.append([pin.label, *_impact_cells(of_learned, of_athena)])
+    rows.append(["All", *_impact_cells(pooled(learned), pooled(athena))])
+    return [
+        markdown_table(["Project", "Tasks", "`git ctx impact`", "`--ranker athena`"], rows),
+        calibration_table("The five Python projects", learned_runs),
+    ]
+
+
+def languages(runner: Runner) -> list[str]:
+    pins = pins_of_figure("languages")
+    learned_runs = _evaluate_each(runner, pins, IMPACT)
+    athena_runs = _evaluate_each(runner, pins, ATHENA)
+    fix_runs = _evaluate_each(runner, pins, FIX)
+
+    rows = []
+    for pin, learned, athena, fix in zip(pins, learned_runs, athena_runs, fix_runs, strict=True):
+        fixes = fix["scores"][LANGUAGE_KEYS.get(pin.language, pin.language.lower())]
+        fix_cells = [fixes["cases"], f"{fixes['top_1']:.0f}% / {fixes['top_5']:.0f}%"]
+        project = f"{pin.repo} `{pin.commit[:7]}`"
+        rows.append([pin.language, project, *_impact_cells(learned["whole"], athena["whole"]), *fix_cells])
+    header = ["Language", "Project", "Tasks", "`impact`", "`--ranker athena`", "One-line fixes"]
+    return [markdown_table([*header, "`fix`, top 1 / 5"], rows)]
+
+
+def check(data: Path | None, runner: Runner) -> list[str]:
+    """False alarms come from each project's last commits, and what is caught from Alexandria's."""
+    tasks = alexandria.task_arguments(data, runner)
+    project_runs = _evaluate_each(runner, pins_of_figure("check"), CHECK)
+    benchmark_run = runner.evaluate("check", *tasks)
+
+    rows = []
+    for sensitivity in SENSITIVITIES:
+        projects = [run[sensitivity] for run in project_runs]
+        false_alarms = weighted_mean(projects, "spoke", "commits")
+        worst = max(project["spoke"] for project in projects)
+        caught = benchmark_run[sensitivity]["caught"]
+        precision = benchmark_run[sensitivity]["precision"]
+        cells = [f"{false_alarms:.1f}%", f"{worst:.1f}%", f"{caught:.1f}%", f"{precision:.0f}%"]
+        rows.append([f"`{sensitivity}`", *cells])
+    normal = benchmark_run["normal"]
+    return [
+        markdown_table(["Sensitivity", "False alarms", "In the worst project", "Caught", "Precision"], rows),
+        f"Of Alexandria's {normal['commits']} commits, {normal['spoke']:.1f}% draw a warning at `normal`.",
+    ]
+
+
+def _evaluate_each(runner: Runner, pins: list[Pin], arguments: str) -> list[Json]:
+    def evaluate_in(folder: Path) -> Json:
+        return runner.evaluate(*arguments.split(), cwd=folder)
+
+    return side_by_side(evaluate_in, runner.pin("evaluation", pins))
+
+
+def _impact_cells(learned: Json, athena: Json) -> list[object]:
+    return [learned["tasks"], measures_cell(learned), measures_cell(athena)]
