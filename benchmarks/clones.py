@@ -61,8 +61,8 @@ def require_clones(clones: Path, pins: Sequence[Pin]) -> None:
 def create_repository(
     folder: Path, clones: Path, borrowed: Sequence[Pin], environment: Mapping[str, str]
 ) -> None:
-    """A bare repository with the objects of some projects, and as yet no commit on its branch `main`."""
-    command = ["git", "init", "--quiet", "--bare", "--template=", "--initial-branch=main", str(folder)]
+    """A bare repository with the objects of some projects, whose HEAD is yet to be set."""
+    command = ["git", "init", "--quiet", "--bare", "--template=", str(folder)]
     subprocess.run(command, env=environment, check=True)
     alternates = ""
     for pin in borrowed:

@@ -4,41 +4,42 @@ import argparse
 import shutil
 from pathlib import Path
 
-from benchmarks.clones import PROJECT_LISTS, read_pins, require_clones
-from benchmarks.runner import DEFAULT_RESULTS, PACKAGE, Runner, fingerprint_of
-from ctxrepair.errors import CtxError
-from ctxrepair.store.cache import digest
+from benchmarks.clones import PROJECT_LISTS, Pin, read_pins, require_clones
+from benchmarks.runner import DEFAULT_RESULTS, PACKAGE, Runner, fingerprint_of, plain_exits, short_digest
 
-# The most commits to take from each project. The check comes after `impact`, whose chances are its features.
-COMMITS = {"impact": 80, "check": 60, "edits": 12_000}
-PROJECT_LIST = {
-    "impact": "train-impact-and-check.csv",
-    "check": "train-impact-and-check.csv",
-    "edits": "train-edits.csv",
-}
+COMMITS = {"impact": 80, "check": 60, "edits": 12_000}  # the most to take from each project
 
 
-def rebuild(clones: Path, results: Path, lists: Path, commits: dict[str, int], output: Path) -> None:
-    pins = {model: read_pins(lists / name) for model, name in PROJECT_LIST.items()}
-    recipe = digest(fingerprint_of([".py", ".scm"]), pins, commits)
-    runner = Runner(clones, results, f"models-{recipe[:10]}")
-    require_clones(runner.clones, pins["impact"] + pins["edits"])
+def rebuild(runner: Runner, lists: Path, commits: dict[str, int], output: Path) -> None:
+    impact_and_check_pins = read_pins(lists / "train-impact-and-check.csv")
+    edits_pins = read_pins(lists / "train-edits.csv")
+    require_clones(runner.clones, impact_and_check_pins + edits_pins)
 
-    built = {model: runner.folder / f"{model}.npz" for model in COMMITS}
-    for model, path in built.items():
-        command: list[str | Path] = ["git"]
-        if model == "check":
-            command += ["-c", f"ctx.impactModel={built['impact']}"]
-        command += ["ctx", "train", model, "--commits", str(commits[model]), "--output", path]
-        step = runner.run(command + list(runner.pin("training", pins[model])))
-        summary = step.output.partition(" To use the model:")[0]
-        print(f"{model}: {summary} It took {step.cpu_seconds / 60:.1f} CPU minutes.", flush=True)
+    impact = train(runner, "impact", impact_and_check_pins, commits["impact"])
+    # The ranker's chances are among the check's features.
+    check = train(runner, "check", impact_and_check_pins, commits["check"], f"ctx.impactModel={impact}")
+    edits = train(runner, "edits", edits_pins, commits["edits"])
 
     # Only now, so that an interruption never leaves a check beside a ranker that it was not fitted to.
     output.mkdir(parents=True, exist_ok=True)
-    for path in built.values():
-        shutil.copyfile(path, output / path.name)
+    shutil.copyfile(impact, output / "impact.npz")
+    shutil.copyfile(check, output / "check.npz")
+    shutil.copyfile(edits, output / "edits.npz")
     print(f"The models are in {output}.")
+
+
+def train(runner: Runner, model: str, pins: list[Pin], commits: int, setting: str | None = None) -> Path:
+    """Returns the model's file, which is named for all that went into it."""
+    path = runner.folder / f"{model}-{short_digest(pins, commits, setting)}.npz"
+    command: list[str | Path] = ["git"]
+    if setting:
+        command += ["-c", setting]
+    command += ["ctx", "train", model, "--commits", str(commits), "--output", path]
+    command += runner.pin("training", pins)
+    step = runner.run(command)
+    summary = step.output.partition(" To use the model:")[0]
+    print(f"{model}: {summary} It took {step.cpu_seconds / 60:.1f} CPU minutes.", flush=True)
+    return path
 
 
 def main() -> None:
@@ -51,10 +52,9 @@ def main() -> None:
         parser.add_argument(f"--{model}-commits", type=int, default=count, metavar="N")
     options = parser.parse_args()
     commits = {model: getattr(options, f"{model}_commits") for model in COMMITS}
-    try:
-        rebuild(options.clones, options.results, options.lists, commits, options.output)
-    except CtxError as error:
-        raise SystemExit(str(error)) from None
+    runner = Runner(options.clones, options.results, "models-" + fingerprint_of(PACKAGE, ".py", ".scm"))
+    with plain_exits():
+        rebuild(runner, options.lists, commits, options.output)
 
 
 if __name__ == "__main__":

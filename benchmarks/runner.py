@@ -13,8 +13,9 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,6 +23,7 @@ from typing import Any, TypeVar
 import ctxrepair
 from benchmarks.clones import Pin, create_repository, require_clones
 from benchmarks.timing import timed_run
+from ctxrepair.errors import CtxError
 from ctxrepair.files import write_atomically
 from ctxrepair.parallel import cores
 from ctxrepair.store.cache import digest
@@ -117,13 +119,29 @@ def side_by_side(function: Callable[[Job], Result], jobs: Iterable[Job]) -> list
         return list(pool.map(function, jobs))
 
 
-def fingerprint_of(suffixes: Sequence[str]) -> str:
-    """Changes whenever one of the program's files with such a suffix does."""
+def fingerprint_of(folder: Path, *suffixes: str) -> str:
+    """Changes whenever one of the folder's files with such a suffix does."""
     checksums = []
-    for path in sorted(PACKAGE.rglob("*")):
+    for path in sorted(folder.rglob("*")):
         if path.suffix in suffixes:
             checksums.append(hashlib.sha256(path.read_bytes()).hexdigest())
-    return digest(*checksums)[:10]
+    return short_digest(*checksums)
+
+
+def short_digest(*parts: object) -> str:
+    """For names that people see."""
+    return digest(*parts)[:10]
+
+
+@contextmanager
+def plain_exits() -> Iterator[None]:
+    """Bad input and Ctrl-C end in one line, not in a traceback."""
+    try:
+        yield
+    except CtxError as error:
+        raise SystemExit(str(error)) from None
+    except KeyboardInterrupt:
+        raise SystemExit("Interrupted. The same command resumes.") from None
 
 
 def _isolated_environment(results: Path) -> dict[str, str]:

@@ -6,9 +6,16 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.figures import alexandria, fix, recent_commits, speed
-from benchmarks.runner import DEFAULT_RESULTS, Runner, fingerprint_of
+from benchmarks.runner import (
+    CHECKOUT,
+    DEFAULT_RESULTS,
+    PACKAGE,
+    Runner,
+    fingerprint_of,
+    plain_exits,
+    short_digest,
+)
 from benchmarks.tables import markdown_table
-from ctxrepair.errors import CtxError
 
 Figure = Callable[[Runner], list[str]]  # gives paragraphs and tables
 
@@ -40,17 +47,17 @@ def main() -> None:
     parser.add_argument("--results", type=Path, default=DEFAULT_RESULTS)
     options = parser.parse_args()
 
-    fingerprint = fingerprint_of([".py", ".scm", ".npz"])
+    program = fingerprint_of(PACKAGE, ".py", ".scm", ".npz")
+    lists = fingerprint_of(CHECKOUT / "benchmarks", ".csv")
+    fingerprint = short_digest(program, lists)
     runner = Runner(options.clones, options.results, f"figures-{fingerprint}")
-    try:
+    with plain_exits():
         tables = all_figures(options.data)[options.figure](runner)
-    except CtxError as error:
-        raise SystemExit(str(error)) from None
 
     report = "\n\n".join([f"# {options.figure}", *tables])
     print(report)
     costs = [(f"`{step.title}`", step.cpu_seconds) for step in runner.steps]
-    appendix = markdown_table([f"Command, with the program as of {fingerprint}", "CPU seconds"], costs)
+    appendix = markdown_table([f"Command, saved in runs/{runner.folder.name}", "CPU seconds"], costs)
     (runner.results / f"{options.figure}.md").write_text(f"{report}\n\n{appendix}\n")
 
 

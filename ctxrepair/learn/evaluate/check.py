@@ -9,9 +9,10 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from ctxrepair.check.decide import CheckModel, Finding, is_bulk, judge, load_check_model, worth_saying
+from ctxrepair.check.decide import Finding, judge, worth_saying
+from ctxrepair.check.model import CheckModel, load_check_model
 from ctxrepair.check.query import open_suspect_finder
-from ctxrepair.check.sides import own_edits
+from ctxrepair.check.sides import is_bulk, own_edits
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import progress
 from ctxrepair.index.changes import Edit

@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ctxrepair.feedback import notice
-from ctxrepair.impact.ranker import LearnedRanker, Ranker, RankingOptions, open_ranker, without
-from ctxrepair.impact.reasons import FEATURES
+from ctxrepair.impact.ranker import Ranker, RankingOptions, open_ranker
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project
 from ctxrepair.learn.evaluate.change_sets import ChangeSet, MethodName
@@ -57,7 +56,7 @@ class ImpactOutcome(NamedTuple):
 class _Variant:
     name: str
     scores: np.ndarray  # one a method
-    gives_chances: bool = False
+    calibrated: bool = False  # whether the scores are chances
 
 
 @dataclass(frozen=True)
@@ -151,19 +150,17 @@ def _scopes(index: Index, target: MethodName, changed: dict[MethodName, Overload
 def _variants(rankers: dict[str, Ranker], target: int, ablate: bool) -> Iterator[_Variant]:
     for name, ranker in rankers.items():
         ranking = ranker.rank(target)
-        yield _Variant(name, ranking.scores, isinstance(ranker, LearnedRanker))
-        if ablate and name == MAIN and ranking.evidence and isinstance(ranker, LearnedRanker):
-            for kind, names in FEATURES.items():
-                yield _Variant(
-                    f"no {kind}", ranker.scores(ranking.evidence, without(ranking.evidence.features, names))
-                )
+        yield _Variant(name, ranking.scores, ranker.calibrated)
+        if ablate and name == MAIN:
+            for kind, scores in ranking.ablations().items():
+                yield _Variant(f"no {kind}", scores)
 
 
 def _outcome(task: TaskId, variant: _Variant, scope: _Scope) -> ImpactOutcome:
     ranks = _answer_ranks(variant.scores, scope)
     best_rank = min((rank for rank in ranks if rank is not None), default=None)
     predictions = []
-    if variant.gives_chances and variant.name == MAIN and scope.name == WHOLE:
+    if variant.calibrated and variant.name == MAIN and scope.name == WHOLE:
         predictions = _top_predictions(variant.scores, scope)
     measures = measures_of(best_rank, average_precision(ranks))
     return ImpactOutcome(task, variant.name, scope.name, measures, predictions)

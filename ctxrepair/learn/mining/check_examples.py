@@ -12,7 +12,7 @@ import numpy as np
 from ctxrepair.check.decide import find_breakages
 from ctxrepair.check.query import open_suspect_finder
 from ctxrepair.check.suspects import SuspectFinder
-from ctxrepair.impact.ranker import load_impact_model
+from ctxrepair.impact.model import load_impact_model
 from ctxrepair.index.changes import Edit, is_indexed
 from ctxrepair.index.project import Project
 from ctxrepair.learn.mining.commits import MOST_METHODS, SEVERAL_METHODS, PastCommit

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ctxrepair.check.decide import BREAKAGE_SCORE, FIXED_RULES
+from ctxrepair.check.decide import BREAKAGE_SCORE
+from ctxrepair.check.rules import FIXED_RULES
 from ctxrepair.errors import CtxError
 from ctxrepair.learn.mining.check_examples import CheckExamples, CheckMiner
 from ctxrepair.learn.mining.repositories import all_examples, mine_repositories, settings_of, sources_of

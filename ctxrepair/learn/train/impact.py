@@ -10,7 +10,7 @@ import numpy as np
 from ctxrepair.errors import CtxError
 from ctxrepair.impact.features.history import WITHOUT_HISTORY
 from ctxrepair.impact.features.prefilter import VERSION_1_WEIGHTS, PrefilterWeights
-from ctxrepair.impact.ranker import calibration_inputs
+from ctxrepair.impact.model import calibration_inputs
 from ctxrepair.learn.mining.impact_examples import SHARE_OF_TAIL_KEPT, ImpactMiner, RankingExamples, in_tail
 from ctxrepair.learn.mining.prefilter_examples import PrefilterMiner
 from ctxrepair.learn.mining.repositories import all_examples, mine_repositories, settings_of, sources_of
