@@ -50,6 +50,31 @@ def write_t5(folder, vocabulary_size):
     return folder
 
 
+def with_markers(base, folder):
+    """A copy of a T5 that knows the markers of `train fix`, in the files that this saves."""
+    from transformers import T5ForConditionalGeneration
+
+    from ctxrepair.models.local.tokenizer import Tokenizer
+
+    backend = Tokenizer(base).backend
+    backend.add_special_tokens(["<CHANGES>", "<CHANGEE>"])
+    network = T5ForConditionalGeneration.from_pretrained(base)
+    network.resize_token_embeddings(backend.get_vocab_size(), mean_resizing=False)
+    network.save_pretrained(folder)
+    backend.save(str(folder / "tokenizer.json"))
+    return folder
+
+
+def recite(network, script):
+    """Within this context, a random decoder says these tokens, whatever it is asked."""
+
+    def boost(_, __, arguments, output):
+        said = output.past_key_values.get_seq_length() - 1
+        output.logits[:, -1, script[min(said, len(script) - 1)]] += 100
+
+    return network.register_forward_hook(boost, with_kwargs=True)
+
+
 @pytest.fixture(scope="session")
 def tiny_t5(tmp_path_factory):
     folder = tmp_path_factory.mktemp("t5")

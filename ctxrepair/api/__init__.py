@@ -5,6 +5,7 @@
     for result in Workspace("path/to/repo").impact("Cart#add").results:
         print(result.method.path, result.method.line, result.score, result.reasons)
 
+Start at `Workspace`; the other names are the values that it returns.
 Bad input raises `CtxError`. Notices go to stderr, unless `quiet()` collects them.
 """
 

@@ -10,14 +10,14 @@ from ctxrepair.impact.report import Report
 from ctxrepair.index.project import Project, open_project
 
 if TYPE_CHECKING:
-    from ctxrepair.fix.report import FixReport
+    from ctxrepair.fix.report import FixReport, Twin
 
 
 class Workspace:
     """A repository, seen from the folder where relative paths start. Use it from one thread at a time.
 
-    Every call answers from the current files and settings, and changes no file. The index and the models
-    stay in memory between calls.
+    Every call answers from the current files and settings. Only `apply` and `apply_twins` change files.
+    The index and the models stay in memory between calls.
     """
 
     def __init__(self, path: Path | str = ".") -> None:
@@ -46,10 +46,9 @@ class Workspace:
         from ctxrepair.impact.query import ImpactQuery, find_impact
         from ctxrepair.impact.ranker import RankingOptions
 
-        approach = RankingOptions(ranker, encoder, history)
-        return find_impact(
-            self._current(), ImpactQuery(targets, rev, staged, since, scope, top, explain, approach)
-        )
+        options = RankingOptions(ranker, encoder, history)
+        query = ImpactQuery(targets, rev, staged, since, scope, top, explain, options)
+        return find_impact(self._current(), query)
 
     def fix(
         self,
@@ -72,9 +71,26 @@ class Workspace:
         from ctxrepair.fix.query import FixQuery, suggest
         from ctxrepair.fix.testing.trials import Limits
 
+        if isinstance(share, str):
+            share = [share]
         limits = Limits(timeout, budget, jobs)
-        folders = [share] if isinstance(share, str) else share
-        return suggest(self._current(), FixQuery(place, insert, rev, models, top, test, limits, folders))
+        return suggest(self._current(), FixQuery(place, insert, rev, models, top, test, limits, share))
+
+    def apply(self, report: FixReport, rank: int = 1, *, everywhere: bool = False) -> FixReport:
+        """Write one of the suggestions of `fix` to the working tree. Ranks start at 1.
+
+        Gives the report with `applied` set, and with the places that hold the same bug in `elsewhere`. With
+        `everywhere`, those are fixed too. If any file has changed since it was read, none is written.
+        """
+        from ctxrepair.fix.applying import apply_suggestion
+
+        return apply_suggestion(self._current(), report, rank, everywhere)
+
+    def apply_twins(self, report: FixReport, twins: Sequence[Twin]) -> None:
+        """Fix some of the places in `elsewhere` of a report that `apply` gave. Give them all in one call."""
+        from ctxrepair.fix.applying import apply_twins
+
+        apply_twins(self._current(), report, twins)
 
     def check(
         self,
@@ -94,6 +110,9 @@ class Workspace:
         return run_check(self._current(), CheckQuery(since, commit, history, sensitivity, list_targets))
 
     def _current(self) -> Project:
-        earlier, self._project = self._project, open_project(self._path)
-        self._project.latest_index = earlier.latest_index if earlier else None
-        return self._project
+        """The project as it is now, which starts from the index of the last call."""
+        project = open_project(self._path)
+        if self._project:
+            project.latest_index = self._project.latest_index
+        self._project = project
+        return project

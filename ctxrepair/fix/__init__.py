@@ -1,1 +1,11 @@
-"""Suggesting fixes: the members of the ensemble, their merged ranking, patches and test runs."""
+"""Suggesting fixes. A place or a failing command goes in, and a `FixReport` of ranked patches comes out.
+
+Start at `query.suggest`, which takes these steps in order:
+
+1. `locate/` turns what the user gave into places.
+2. `search` asks the `ensemble` about each place. Its `members/` propose replacements, `merging` makes one
+   list of those that parse (`validity`), and `judging` lets language models reorder the best.
+3. With a test command, `testing/` keeps the suggestions with which it passes.
+
+Only `applying` writes to the user's files. It also looks for the same bug elsewhere, with `twins`.
+"""

@@ -7,18 +7,34 @@ from ctxrepair.fix.members.edits.context.corpus import lines_of
 from ctxrepair.fix.members.edits.generators.borrowing import blocks
 from ctxrepair.fix.members.member import Lines
 from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.lexer import BREAK, TokenEdit, Tokens, is_break, nesting, token_spans, without_breaks
+from ctxrepair.syntax.lexer import BREAK, Tokens, is_break, nesting, token_spans, without_breaks
 
 LONGEST_QUOTE = 22  # characters; two of them and a label fit 80 columns
 
-Span = tuple[int, int]
+
+class Span(NamedTuple):
+    """Of tokens or of characters, without the one at `end`."""
+
+    start: int
+    end: int
+
+    @property
+    def is_empty(self) -> bool:
+        return self.start == self.end
+
+
+class SpanPair(NamedTuple):
+    """One place at which two passages differ, in tokens."""
+
+    removed: Span
+    added: Span
 
 
 class Passage(NamedTuple):
     """Lines, each behind an LF, and their tokens."""
 
     text: str
-    spans: list[Span]
+    spans: list[tuple[int, int]]  # the characters of each token
     tokens: Tokens
 
     @classmethod
@@ -27,80 +43,140 @@ class Passage(NamedTuple):
         spans = token_spans(language, text)
         return cls(text, spans, tuple(text[start:end] for start, end in spans))
 
-    def reach(self, start: int, end: int) -> Span:
-        """The characters of some tokens."""
-        return (self.spans[start][0], self.spans[end - 1][1]) if start < end else (0, 0)
+    def tokens_in(self, span: Span) -> Tokens:
+        return self.tokens[span.start : span.end]
 
-    def quote(self, start: int, end: int, longest: int = 2 * LONGEST_QUOTE) -> str:
-        text = " ".join(self.text[slice(*self.reach(start, end))].split()).strip(", ") or ","
-        return f"`{text if len(text) <= longest else text[: longest - 3] + '...'}`"
+    def characters_of(self, span: Span) -> Span:
+        if span.start >= span.end:
+            return Span(0, 0)
+        start, _ = self.spans[span.start]
+        _, end = self.spans[span.end - 1]
+        return Span(start, end)
+
+    def text_of(self, span: Span) -> str:
+        start, end = self.characters_of(span)
+        return self.text[start:end]
+
+    def quote(self, span: Span, longest: int = 2 * LONGEST_QUOTE) -> str:
+        text = " ".join(self.text_of(span).split()).strip(", ") or ","
+        if len(text) > longest:
+            text = text[: longest - len("...")] + "..."
+        return f"`{text}`"
 
 
 def changed_spans(old: Passage, new: Passage) -> tuple[list[Span], list[Span]]:
     """The characters that go from the old text, and those that come into the new."""
-    pairs = _aligned(blocks(old.tokens, new.tokens))
-    return [old.reach(*each) for each, _ in pairs], [new.reach(*each) for _, each in pairs]
+    changes = _changes(old, new)
+    removed = [old.characters_of(change.removed) for change in changes]
+    added = [new.characters_of(change.added) for change in changes]
+    return removed, added
 
 
 def describe(language: Language, old_lines: Lines, new_lines: Lines) -> str:
-    old, new = Passage.of(language, old_lines), Passage.of(language, new_lines)
-    if whole_lines := _line_change(old, new):
-        return whole_lines
-    pairs = _aligned(blocks(old.tokens, new.tokens))
-    removed = [old.tokens[slice(*each)] for each, _ in pairs]
-    added = [new.tokens[slice(*each)] for _, each in pairs]
-    if sorted(old.tokens) == sorted(new.tokens):
-        return f"reorders {old.quote(pairs[0][0][0], max(pairs[-1][0][1], pairs[0][0][0] + 1))}"
-    if removed == [()] and added == [(language.idioms.negation,)]:
-        return "negates the condition"
-    if len(pairs) == 2 and not any(removed) and added[0][-1] in "([" and added[1][-1] in ")]":
-        outside = new.text[slice(*new.reach(*pairs[0][1]))], new.text[slice(*new.reach(*pairs[1][1]))]
-        if len("".join(outside)) < LONGEST_QUOTE:
-            start, end = pairs[0][0][1], pairs[1][0][0]
-            end += nesting(old.tokens[start:end])[1]  # any of several closing brackets may be the new one
-            inside = old.quote(start, min(end, len(old.tokens)), LONGEST_QUOTE)
-            return f"wraps {inside} in `{'...'.join(outside)}`"
-    if len(set(zip(removed, added, strict=True))) == 1:
-        return _phrase(old, new, *pairs[0]) + (" throughout" if pairs[1:] else "")
-    first, last = pairs[0], pairs[-1]
-    return _phrase(old, new, (first[0][0], last[0][1]), (first[1][0], last[1][1]))
+    old = Passage.of(language, old_lines)
+    new = Passage.of(language, new_lines)
+    return _layout_change(old, new) or _line_change(old, new) or _token_change(language, old, new)
 
 
-def _phrase(old: Passage, new: Passage, removed: Span, added: Span) -> str:
-    if removed[0] == removed[1]:
-        return f"adds {new.quote(*added)}"
-    if added[0] == added[1]:
-        return f"removes {old.quote(*removed)}"
-    return f"replaces {old.quote(*removed, LONGEST_QUOTE)} with {new.quote(*added, LONGEST_QUOTE)}"
+def _layout_change(old: Passage, new: Passage) -> str | None:
+    if without_breaks(old.tokens) != without_breaks(new.tokens):
+        return None
+    if len(old.tokens) == len(new.tokens) and old.tokens != new.tokens:
+        return "changes only the indentation"
+    return "changes only spaces or line ends"
 
 
 def _line_change(old: Passage, new: Passage) -> str | None:
     """Words for a change that leaves each line's own code as it was."""
-    if without_breaks(old.tokens) == without_breaks(new.tokens):
-        same_lines = len(old.tokens) == len(new.tokens) and old.tokens != new.tokens
-        return "changes only the indentation" if same_lines else "changes only spaces or line ends"
-    before, after = ([line[1:] for line in lines_of(each.tokens)] for each in (old, new))
-    gone, come = (
-        [line for line in before if line not in after],
-        [line for line in after if line not in before],
-    )
-    if gone and come:
+    before = _code_of_lines(old)
+    after = _code_of_lines(new)
+    added = [line for line in after if line not in before]
+    if added and any(line not in after for line in before):
         return None
-    if come:
-        start = sum(len(line) + 1 for line in after[: after.index(come[0])]) + 1
-        end = next((at for at in range(start, len(new.tokens)) if is_break(new.tokens[at])), len(new.tokens))
-        end -= new.tokens[end - 1] in ("{", ":") and end - 1 > start
-        return f"{'adds the guard' if come[0][:1] == ('if',) else 'adds'} {new.quote(start, end)}"
-    if len(after) < len(before):
-        count = old.text.count(BREAK) - new.text.count(BREAK)
-        return "deletes the line" if count == 1 and not after else f"deletes {plural(count, 'line')}"
-    return "reorders the lines" if len(after) == len(before) else "repeats a line"
+    if added:
+        number = after.index(added[0])
+        breaks = number + 1
+        start = sum(map(len, after[:number])) + breaks
+        quote = new.quote(_rest_of_line(new.tokens, start))
+        if added[0][:1] == ("if",):
+            return f"adds the guard {quote}"
+        return f"adds {quote}"
+    if len(after) > len(before):
+        return "repeats a line"
+    if len(after) == len(before):
+        return "reorders the lines"
+    deleted = old.text.count(BREAK) - new.text.count(BREAK)
+    if deleted == 1 and not after:
+        return "deletes the line"
+    return f"deletes {plural(deleted, 'line')}"
 
 
-def _aligned(edits: list[TokenEdit]) -> list[tuple[Span, Span]]:
-    """Each edit's span among the old tokens and among the new."""
-    pairs, shift = [], 0
-    for start, end, new in edits:
-        pairs.append(((start, end), (start + shift, start + shift + len(new))))
-        shift += len(new) - (end - start)
-    return pairs
+def _code_of_lines(passage: Passage) -> list[Tokens]:
+    """The tokens of each line, without the break that starts it."""
+    return [line[1:] for line in lines_of(passage.tokens)]
+
+
+def _rest_of_line(tokens: Tokens, start: int) -> Span:
+    """Without a last token that only opens a block."""
+    end = start
+    while end < len(tokens) and not is_break(tokens[end]):
+        end += 1
+    if end - start > 1 and tokens[end - 1] in ("{", ":"):
+        end -= 1
+    return Span(start, end)
+
+
+def _token_change(language: Language, old: Passage, new: Passage) -> str:
+    changes = _changes(old, new)
+    first, last = changes[0], changes[-1]
+    if sorted(old.tokens) == sorted(new.tokens):
+        moved = Span(first.removed.start, max(last.removed.end, first.removed.start + 1))
+        return f"reorders {old.quote(moved)}"
+    if len(changes) == 1:
+        if first.removed.is_empty and new.tokens_in(first.added) == (language.idioms.negation,):
+            return "negates the condition"
+        return _replacement(old, new, first)
+    if len(changes) == 2 and (wrapping := _wrapping(old, new, first, last)):
+        return wrapping
+    distinct = {(old.tokens_in(change.removed), new.tokens_in(change.added)) for change in changes}
+    if len(distinct) == 1:
+        return f"{_replacement(old, new, first)} throughout"
+    all_removed = Span(first.removed.start, last.removed.end)
+    all_added = Span(first.added.start, last.added.end)
+    return _replacement(old, new, SpanPair(all_removed, all_added))
+
+
+def _wrapping(old: Passage, new: Passage, opening: SpanPair, closing: SpanPair) -> str | None:
+    """Words for two changes that put brackets, or a call, around old code."""
+    if not (opening.removed.is_empty and closing.removed.is_empty):
+        return None
+    if new.tokens_in(opening.added)[-1] not in "([" or new.tokens_in(closing.added)[-1] not in ")]":
+        return None
+    left = new.text_of(opening.added)
+    right = new.text_of(closing.added)
+    if len(left + right) >= LONGEST_QUOTE:
+        return None
+    inside = Span(opening.removed.end, closing.removed.start)
+    # Any of several closing brackets may have been taken for the new one.
+    _, left_open = nesting(old.tokens_in(inside))
+    inside = Span(inside.start, min(inside.end + left_open, len(old.tokens)))
+    return f"wraps {old.quote(inside, LONGEST_QUOTE)} in `{left}...{right}`"
+
+
+def _replacement(old: Passage, new: Passage, change: SpanPair) -> str:
+    if change.removed.is_empty:
+        return f"adds {new.quote(change.added)}"
+    if change.added.is_empty:
+        return f"removes {old.quote(change.removed)}"
+    return (
+        f"replaces {old.quote(change.removed, LONGEST_QUOTE)} with {new.quote(change.added, LONGEST_QUOTE)}"
+    )
+
+
+def _changes(old: Passage, new: Passage) -> list[SpanPair]:
+    changes = []
+    shift = 0  # how far the changes so far have moved the tokens after them
+    for start, end, added in blocks(old.tokens, new.tokens):
+        changes.append(SpanPair(Span(start, end), Span(start + shift, start + shift + len(added))))
+        shift += len(added) - (end - start)
+    return changes

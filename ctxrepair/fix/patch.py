@@ -12,12 +12,15 @@ from ctxrepair.repo.attributes import Conversion, conversions
 from ctxrepair.repo.git import Repository
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.repo.writing import rewrite_files
+from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.text import Source, Unreadable, decode
 
 
 @dataclass(frozen=True, eq=False)
 class SourceFile:
+    """A file as it was read: its bytes, and the text that they decode to."""
+
     repo: Repository
     path: str
     content: bytes
@@ -33,12 +36,17 @@ class SourceFile:
         """With their line ends."""
         return re.findall(r".*\n|.+", self.source.text)
 
-    def bug(self, line: int, end_line: int, insert: bool = False) -> Bug:
+    @cached_property
+    def language(self) -> Language:
         language = language_of(self.path)
-        assert language
-        return Bug(self.path, language.name, self.lines, line, end_line, insert, self.snapshot)
+        assert language  # a snapshot holds only source files
+        return language
+
+    def bug(self, line: int, end_line: int, insert: bool = False) -> Bug:
+        return Bug(self.path, self.language.name, self.lines, line, end_line, insert, self.snapshot)
 
     def can_hold(self, replacement: Lines) -> bool:
+        """Whether the file's encoding has all the characters."""
         try:
             self.source.encode("".join(replacement))
         except UnicodeEncodeError:
@@ -61,11 +69,11 @@ class Patch:
     def text(self) -> str:
         """The replacement with line ends. A line that stays keeps its own; new ones take a neighbour's."""
         written = self.file.written_lines
-        old = written[self.line - 1 : self.end_line]
-        usual = _ending(old[0]) or _ending(written[self.line - 2]) or "\n"
-        endings = dict(zip(self.old, map(_ending, old), strict=True))
-        lines = [line + (endings.get(line) or usual) for line in self.replacement]
-        if lines and not _ending(old[-1]):
+        endings = [_ending(line) for line in written[self.line - 1 : self.end_line]]
+        usual_ending = endings[0] or _ending(written[self.line - 2]) or "\n"
+        ending_of = dict(zip(self.old, endings, strict=True))
+        lines = [line + (ending_of.get(line) or usual_ending) for line in self.replacement]
+        if lines and not endings[-1]:  # the file ends here, without a line end
             lines[-1] = self.replacement[-1]
         return "".join(lines)
 
@@ -76,14 +84,15 @@ class Patch:
 
     @cached_property
     def diff(self) -> str:
-        return git_diff(
-            self.file.repo, self.file.path, self.file.content, self.content, self.file.source.encoding
-        )
+        file = self.file
+        return git_diff(file.repo, file.path, file.content, self.content, file.source.encoding)
 
 
 def read_source(snapshot: Snapshot, path: str, on_disk: bool) -> SourceFile:
     """With `on_disk`, the very bytes of the working file, which Git may have converted."""
-    repo, content, encoding = snapshot.repo, snapshot.read(path), ""
+    repo = snapshot.repo
+    content = snapshot.read(path)
+    encoding = ""
     if on_disk and repo.root and (repo.root / path).is_file():
         content = (repo.root / path).read_bytes()
         encoding = conversions(repo, [path]).get(path, Conversion()).encoding
@@ -100,31 +109,34 @@ def apply(patches: Sequence[Patch], after: Patch | None = None) -> None:
     """
     if not patches:
         return
-    files = {patch.file.path: patch.file for patch in patches}
     earlier = [after] if after else []
-    rewrites = {path: partial(_rewritten, file, earlier, patches) for path, file in files.items()}
+    rewrites = {patch.file.path: partial(_rewritten, patch.file, earlier, patches) for patch in patches}
     rewrite_files(patches[0].file.repo, rewrites)
 
 
 def _rewritten(
-    file: SourceFile, earlier: list[Patch], patches: Sequence[Patch], found: bytes | None
+    file: SourceFile, earlier: list[Patch], patches: Sequence[Patch], on_disk: bytes | None
 ) -> bytes:
     shown = file.repo.shown_path(file.path)
-    if found is None:
+    if on_disk is None:
         raise CtxError(f"{shown} is not in the working tree; check it out, then try again")
-    if found != _patched(file, earlier):
+    if on_disk != _patched(file, earlier):
         raise CtxError(f"{shown} has changed since it was read, so it was left alone; run the command again")
     return _patched(file, [*earlier, *patches])
 
 
 def _patched(file: SourceFile, patches: list[Patch]) -> bytes:
+    """The file with those of the patches that are for it."""
     lines = list(file.written_lines)
-    for patch in sorted(
-        (each for each in patches if each.file.path == file.path), key=lambda each: -each.line
-    ):
-        lines[patch.line - 1 : patch.end_line] = [patch.text]
+    # From the bottom up, so that no patch moves the lines of the next.
+    for patch in sorted(patches, key=lambda patch: -patch.line):
+        if patch.file.path == file.path:
+            lines[patch.line - 1 : patch.end_line] = [patch.text]
     return file.source.encode("".join(lines))
 
 
 def _ending(line: str) -> str:
-    return "\r\n" if line.endswith("\r\n") else "\n" if line.endswith("\n") else ""
+    for ending in ("\r\n", "\n"):
+        if line.endswith(ending):
+            return ending
+    return ""

@@ -1,27 +1,23 @@
 """What `fix` answers, as plain values."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ctxrepair.fix.describe import describe
 from ctxrepair.fix.patch import Patch
 from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.languages import language_named
 
-__all__ = [
-    "FixReport",
-    "ModelUse",
-    "Patch",
-    "Suggestion",
-    "TestRuns",
-    "Twin",
-    "dialect_for",
-    "language_of_patch",
-]
+__all__ = ["FixReport", "ModelUse", "Patch", "Suggestion", "TestRuns", "Twin", "Vote", "dialect_for"]
 
 JSON_VERSION = 1
 LONG_SHOT = 0.08  # a best chance below this is worth a warning
 
-Vote = tuple[str, str | None]  # a member, and the window through which it looked
+
+class Vote(NamedTuple):
+    """Who proposed a fix."""
+
+    member: str
+    window: str | None  # lines before/after, such as "32/8"
 
 
 @dataclass(frozen=True)
@@ -30,7 +26,9 @@ class ModelUse:
     reason: str | None = None  # why it had no say
 
     def to_json(self) -> dict[str, object]:
-        return {"name": self.name, "used": not self.reason} | ({"reason": self.reason} if self.reason else {})
+        if self.reason:
+            return {"name": self.name, "used": False, "reason": self.reason}
+        return {"name": self.name, "used": True}
 
 
 @dataclass(frozen=True)
@@ -42,22 +40,25 @@ class Suggestion:
 
     @property
     def sources(self) -> list[str]:
+        """The members that proposed it."""
         return list(dict.fromkeys(member for member, _ in self.votes))
 
     def windows(self, member: str) -> list[str]:
+        """Those through which a member proposed it."""
         return list(dict.fromkeys(window for name, window in self.votes if name == member and window))
 
     @property
     def description(self) -> str:
-        return describe(language_of_patch(self.patch), self.patch.old, self.patch.replacement)
+        return describe(self.patch.file.language, self.patch.old, self.patch.replacement)
 
     def to_json(self) -> dict[str, object]:
+        windows = {member: self.windows(member) for member in self.sources if self.windows(member)}
         return {
             "score": float(f"{self.chance:.4g}"),
             **_patch_json(self.patch),
             "description": self.description,
             "sources": self.sources,
-            "windows": {member: windows for member in self.sources if (windows := self.windows(member))},
+            "windows": windows,
             "judges": list(self.judges),
         }
 
@@ -75,6 +76,8 @@ class Twin:
 
 @dataclass(frozen=True)
 class TestRuns:
+    """What trying the suggestions against the tests came to."""
+
     command: str
     tried: int
     hung: int
@@ -101,31 +104,33 @@ class FixReport:
         return bool(self.results) and not self.tests and self.results[0].chance < LONG_SHOT
 
     def to_json(self) -> dict[str, object]:
-        label = {"passes_tests": True} if self.tests else {}
-        extras = {
-            "tests": self.tests and vars(self.tests),
-            "applied": self.applied,
-            "elsewhere": None if self.elsewhere is None else [twin.to_json() for twin in self.elsewhere],
-        }
-        return {
+        results = []
+        for rank, suggestion in enumerate(self.results, 1):
+            result = {"rank": rank, **suggestion.to_json()}
+            if self.tests:
+                result["passes_tests"] = True
+            results.append(result)
+        report: dict[str, object] = {
             "version": JSON_VERSION,
             "path": self.path,
             "line": self.line,
             "end_line": self.end_line,
             "models": [model.to_json() for model in self.models],
             "long_shots": self.long_shots,
-            "results": [
-                {"rank": rank, **each.to_json(), **label} for rank, each in enumerate(self.results, 1)
-            ],
-            **{key: value for key, value in extras.items() if value is not None},
+            "results": results,
         }
+        if self.tests:
+            report["tests"] = vars(self.tests)
+        if self.applied is not None:
+            report["applied"] = self.applied
+        if self.elsewhere is not None:
+            report["elsewhere"] = [twin.to_json() for twin in self.elsewhere]
+        return report
 
 
-def language_of_patch(patch: Patch) -> Language:
-    return language_named(patch.file.bug(patch.line, patch.end_line).language)
-
-
-dialect_for = language_of_patch  # its name in the first release
+def dialect_for(patch: Patch) -> Language:
+    """`patch.file.language`, as the first release offered it."""
+    return patch.file.language
 
 
 def _patch_json(patch: Patch) -> dict[str, object]:

@@ -1,4 +1,5 @@
-"""Neural models: what they are, where their files lie, and how they run.
+"""Neural models. A name from `models.toml` goes in, and a network on a device comes out.
 
-Only this package imports torch and transformers, and only inside functions.
+Start at `catalog`, which gives a name's `spec.ModelSpec`. `download` finds its files, through `hub` if they
+are on huggingface.co, and `local/` loads and runs them.
 """

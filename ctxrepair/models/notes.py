@@ -1,6 +1,7 @@
-"""Short-lived notes on what is slow to find out: a failed download, or whether torch sees a GPU."""
+"""Short-lived notes on what is slow to find out, such as a failed download or whether torch sees a GPU."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,15 +13,24 @@ SECONDS_KEPT = 24 * 3600
 
 def recall(key: str) -> str | None:
     with suppress(OSError, ValueError):
-        if 0 <= time.time() - int(_file(key).stat().st_mtime) < SECONDS_KEPT:
-            return _file(key).read_text(encoding="utf-8") or None
+        age = time.time() - int(_file(key).stat().st_mtime)
+        if 0 <= age < SECONDS_KEPT:
+            return _file(key).read_bytes().decode(errors="surrogatepass") or None
     return None
 
 
 def keep(key: str, text: str) -> None:
     with suppress(OSError):
         _file(key).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(_file(key), text.encode(errors="replace"))
+        write_atomically(_file(key), text.encode(errors="surrogatepass"))  # it may hold any path
+
+
+def recall_or_ask(key: str, ask: Callable[[], str]) -> str:
+    text = recall(key)
+    if text is None:
+        text = ask()
+        keep(key, text)
+    return text
 
 
 def forget(key: str) -> None:

@@ -10,6 +10,7 @@ from ctxrepair.models.spec import ENCODER_FORMATS, FIX_FORMATS, Checkpoint, Wind
 
 VERSION = 1
 BUILT_IN_NAMES = ("auto", "edits", "lexical")
+LARGEST_WEIGHT = 1000  # fitted ones are below 1
 
 Table = dict[str, Any]
 Reader = Callable[[Any], Any]  # raises ValueError with a description of what it takes
@@ -25,8 +26,9 @@ def read_file(path: Path) -> tuple[dict[str, Table], Table]:
         if not isinstance(table, dict):
             raise CtxError(f"{path}: models.{name} must be a table; put its keys under [models.NAME]")
         models[name] = _read_model(table, path, f"{path}: models.{name}.")
-    defaults = {"fix": lambda names: [_text(name) for name in _items(names)], "gpu_encoder": _text}
-    return models, _read_table(document.get("defaults", {}), defaults, f"{path}: defaults.")
+    readers: dict[str, Reader] = {"fix": _texts, "gpu_encoder": _text}
+    defaults = _read_table(document.get("defaults", {}), readers, f"{path}: defaults.")
+    return models, defaults
 
 
 def read_model(path: Path) -> Table:
@@ -35,10 +37,16 @@ def read_model(path: Path) -> Table:
 
 
 def read_windows(value: object) -> tuple[Window, ...]:
-    found = [re.fullmatch(r"\s*(\d{1,4})\s*/\s*(\d{1,4})\s*", str(item)) for item in _items(value)]
-    if not found or not all(found):
-        raise ValueError('windows of lines before/after, such as "32/8"')
-    return tuple(dict.fromkeys(Window(int(match[1]), int(match[2])) for match in found if match))
+    expected = ValueError('windows of lines before/after, such as "32/8"')
+    windows = []
+    for item in _items(value):
+        written = re.fullmatch(r"\s*(\d{1,4})\s*/\s*(\d{1,4})\s*", str(item))
+        if written is None:
+            raise expected
+        windows.append(Window(int(written[1]), int(written[2])))
+    if not windows:
+        raise expected
+    return tuple(dict.fromkeys(windows))
 
 
 def _load(path: Path) -> Table:
@@ -47,13 +55,15 @@ def _load(path: Path) -> Table:
     from ctxrepair.text import Unreadable, decode
 
     try:
-        document = tomllib.loads(re.sub("\r\n?", "\n", decode(path.read_bytes()).text))
+        text = decode(path.read_bytes()).text
+        document = tomllib.loads(re.sub("\r\n?", "\n", text))
     except (tomllib.TOMLDecodeError, Unreadable) as error:
-        advice = (
-            "; write a Windows path in 'single quotes'" if "\\" in str(error) or "hex" in str(error) else ""
-        )
-        raise CtxError(f"{path} is not valid TOML: {error}{advice}") from None
-    if str(version := document.pop("version", VERSION)) != str(VERSION):
+        problem = f"{path} is not valid TOML: {error}"
+        if "\\" in str(error) or "hex" in str(error):
+            problem += "; write a Windows path in 'single quotes'"
+        raise CtxError(problem) from None
+    version = document.pop("version", VERSION)
+    if str(version) != str(VERSION):
         raise CtxError(f"{path} has version {version}, and this program reads {VERSION}; upgrade ctxrepair")
     return document
 
@@ -65,27 +75,31 @@ def _read_model(table: Table, path: Path, place: str) -> Table:
     source: dict[str, Reader] = {"hub": _hub_id, "revision": _text, "folder": location}
 
     def checkpoints(value: object) -> dict[Window, Checkpoint]:
-        return {
-            read_windows(window)[0]: Checkpoint(**_read_table(_table(own), source, f"{place}checkpoints."))
-            for window, own in _table(value).items()
-        }
+        by_window = {}
+        for window, keys in _table(value).items():
+            checkpoint = Checkpoint(**_read_table(_table(keys), source, f"{place}checkpoints."))
+            by_window[read_windows(window)[0]] = checkpoint
+        return by_window
 
     readers = source | {
         "format": _format,
         "windows": read_windows,
         "checkpoints": checkpoints,
         "state_dict": location,
-        "input_tokens": _number(16),
-        "output_tokens": _number(1),
-        "following_tokens": _number(0),
-        "beams": _number(0),
-        "download_mb": _number(0),
+        "input_tokens": _whole_number(16),
+        "output_tokens": _whole_number(1),
+        "following_tokens": _whole_number(0),
+        "beams": _whole_number(0),
+        "download_mb": _whole_number(0),
         "half_precision": _boolean,
+        "judge_weight": _weight,
+        "credit_per_token": _weight,
     }
     return _read_table(table, readers, place)
 
 
 def _read_table(table: Table, readers: dict[str, Reader], place: str) -> Table:
+    """Each key's value as its reader gives it. `place` is what comes before a key in a complaint."""
     values = {}
     for written, value in table.items():
         key = written.lower().replace("-", "_")
@@ -107,7 +121,14 @@ def _table(value: object) -> Table:
 
 
 def _items(value: object) -> Iterable[object]:
-    return value if isinstance(value, list) else str(value).split(",")
+    """Of a list, or of a text with commas."""
+    if isinstance(value, list):
+        return value
+    return str(value).split(",")
+
+
+def _texts(value: object) -> list[str]:
+    return [_text(item) for item in _items(value)]
 
 
 def _text(value: object) -> str:
@@ -129,13 +150,20 @@ def _format(value: object) -> str:
     return name
 
 
-def _number(least: int) -> Reader:
+def _whole_number(least: int) -> Reader:
     def read(value: object) -> int:
-        if not re.fullmatch(r"[0-9]{1,9}", text := str(value).strip()) or int(text) < least:
+        text = str(value).strip()
+        if not re.fullmatch(r"[0-9]{1,9}", text) or int(text) < least:
             raise ValueError(f"a whole number of at least {least}")
         return int(text)
 
     return read
+
+
+def _weight(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) <= LARGEST_WEIGHT:
+        raise ValueError("a number without quotes, such as 0.12")
+    return float(value)
 
 
 def _boolean(value: object) -> bool:

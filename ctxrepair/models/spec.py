@@ -18,6 +18,7 @@ class Window(NamedTuple):
         return f"{self.before}/{self.after}"
 
 
+# Those of "Out of Context": 40 lines, shifted by 8 at a time.
 PAPER_WINDOWS = tuple(Window(40 - after, after) for after in range(0, 41, 8))
 
 
@@ -32,7 +33,16 @@ class Checkpoint(NamedTuple):
         return str(self.folder or self.hub)
 
 
+class JudgeWeights(NamedTuple):
+    """What a causal model's opinion of a fix adds to the logarithm of that fix's chance."""
+
+    log_probability: float
+    length: float  # for each token
+
+
 class ModelSpec(NamedTuple):
+    """The fields after `checkpoints` are keys of `models.toml`, with their defaults."""
+
     name: str
     format: str
     checkpoint: Checkpoint  # serves every window that has none of its own
@@ -45,10 +55,20 @@ class ModelSpec(NamedTuple):
     download_mb: int = 0
     half_precision: bool = True
     state_dict: Path | None = None
+    judge_weight: float = 0.12  # a judge that has no fitted weights takes smollm's
+    credit_per_token: float = 0.2
 
     @property
     def is_encoder(self) -> bool:
         return self.format in ENCODER_FORMATS
+
+    @property
+    def is_causal(self) -> bool:
+        return self.format == "causal"
+
+    @property
+    def judge_weights(self) -> JudgeWeights:
+        return JudgeWeights(self.judge_weight, self.credit_per_token)
 
     def checkpoint_for(self, window: Window) -> Checkpoint:
         return self.checkpoints.get(window, self.checkpoint)

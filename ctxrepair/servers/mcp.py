@@ -1,7 +1,7 @@
 """The tools of the MCP server. Answers are compact, since an agent pays for every token."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -12,9 +12,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from ctxrepair import __version__
-from ctxrepair.api import CtxError, Report, Workspace, quiet
+from ctxrepair.api import CtxError, Report, Suggestion, Workspace, quiet
 from ctxrepair.feedback import cancellable, printable
-from ctxrepair.fix.report import Suggestion
+
+SCORE_DIGITS = 3
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def build_server(workspace: Workspace) -> MCPServer:
         changed in the working tree, or since the merge base with the revision `since`.
         """
         with answering() as notices:
-            return _methods(workspace.impact(*targets, top=top, scope=scope, since=since), notices)
+            return _method_results(workspace.impact(*targets, top=top, scope=scope, since=since), notices)
 
     @tool
     def fix(place: str, insert: bool = False, top: int = 5, models: tuple[str, ...] = ()) -> FixResults:
@@ -99,8 +100,9 @@ def build_server(workspace: Workspace) -> MCPServer:
         but code is missing after them. `models` ["edits"] is the quickest.
         """
         with answering() as notices:
-            found = workspace.fix(place, insert=insert, top=top, models=models).results
-        return FixResults(list(map(_fix, found)), list(map(printable, notices)))
+            report = workspace.fix(place, insert=insert, top=top, models=models)
+        results = [_fix_result(suggestion) for suggestion in report.results]
+        return FixResults(results, _printable_lines(notices))
 
     @tool
     def check(since: str | None = None, commit: str | None = None) -> MethodResults:
@@ -110,28 +112,38 @@ def build_server(workspace: Workspace) -> MCPServer:
         Edits that are not staged are not judged.
         """
         with answering() as notices:
-            return _methods(workspace.check(since=since, commit=commit, list_targets=False), notices)
+            return _method_results(workspace.check(since=since, commit=commit, list_targets=False), notices)
 
     return server
 
 
-def _fix(suggestion: Suggestion) -> FixResult:
-    patch, score = suggestion.patch, round(suggestion.chance, 3)
+def _fix_result(suggestion: Suggestion) -> FixResult:
+    patch = suggestion.patch
     return FixResult(
-        printable(patch.file.path), patch.line, patch.end_line, patch.text, score, suggestion.description
+        path=printable(patch.file.path),
+        line=patch.line,
+        end_line=patch.end_line,
+        replacement=patch.text,
+        score=round(suggestion.chance, SCORE_DIGITS),
+        description=suggestion.description,
     )
 
 
-def _methods(report: Report, notices: list[str]) -> MethodResults:
-    results = [
-        MethodResult(
-            printable(each.method.symbol),
-            printable(each.method.path),
-            each.method.line,
-            round(each.score, 3),
-            printable(each.target.short),
-            list(map(printable, each.reasons)),
+def _method_results(report: Report, notices: list[str]) -> MethodResults:
+    results = []
+    for result in report.results:
+        results.append(
+            MethodResult(
+                symbol=printable(result.method.symbol),
+                path=printable(result.method.path),
+                line=result.method.line,
+                score=round(result.score, SCORE_DIGITS),
+                target=printable(result.target.short),
+                reasons=_printable_lines(result.reasons),
+            )
         )
-        for each in report.results
-    ]
-    return MethodResults(results, list(map(printable, notices)))
+    return MethodResults(results, _printable_lines(notices))
+
+
+def _printable_lines(lines: Iterable[str]) -> list[str]:
+    return [printable(line) for line in lines]

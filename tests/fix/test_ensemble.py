@@ -8,10 +8,12 @@ from ctxrepair.errors import CtxError, ModelUnavailable
 from ctxrepair.feedback import quiet
 from ctxrepair.fix.describe import describe
 from ctxrepair.fix.ensemble import Ensemble
-from ctxrepair.fix.members.member import Ballot, Bug, Proposal
+from ctxrepair.fix.members.member import Ballot, Bug, Judgement, Proposal
+from ctxrepair.models.spec import JudgeWeights
 from ctxrepair.syntax.languages import language_named
 
 BUG = Bug("a.py", "python", ("def f(x):", "    return x"), 2, 2)
+USUAL_WEIGHTS = JudgeWeights(0.12, 0.2)
 
 
 @dataclass
@@ -19,6 +21,8 @@ class Scripted:
     name: str
     windows: dict  # window -> the values that it proposes to return
     favourite: str = ""
+    calibrated: bool = False
+    weights: JudgeWeights = USUAL_WEIGHTS
 
     def propose(self, bug):
         if not self.windows and not self.favourite:
@@ -28,13 +32,14 @@ class Scripted:
                 self.name,
                 [Proposal((f"    return {value}",), 0.1 / rank) for rank, value in enumerate(values, 1)],
                 window,
+                self.calibrated,
             )
             for window, values in self.windows.items()
         ]
 
     def judge(self, bug, replacements):
         scores = [0 if self.favourite in lines[0] else -30 for lines in replacements]
-        return {"5/5": scores} if self.favourite else {}
+        return {"5/5": Judgement(scores, self.weights)} if self.favourite else {}
 
 
 def ensemble_of(*members):
@@ -54,7 +59,7 @@ def test_every_windows_first_choice_comes_before_any_second():
 
 def test_members_that_agree_lift_a_suggestion():
     found = ensemble_of(
-        Scripted("edits", {None: ["1", "x + 2"]}), Scripted("t5", {"2/2": ["x+2"]})
+        Scripted("edits", {None: ["1", "x + 2"]}, calibrated=True), Scripted("t5", {"2/2": ["x+2"]})
     ).candidates(BUG)
     assert values(found) == ["x + 2", "1"]
     assert found[0].votes == (("edits", None), ("t5", "2/2"))
@@ -67,7 +72,7 @@ def test_the_original_and_what_does_not_parse_are_dropped():
 
 
 def test_a_judge_reorders_without_inflating_the_chances():
-    edits = Scripted("edits", {None: ["1", "2", "3"]})
+    edits = Scripted("edits", {None: ["1", "2", "3"]}, calibrated=True)
     before, after = (
         ensemble_of(edits).candidates(BUG),
         ensemble_of(edits, Scripted("lm", {}, "3")).candidates(BUG),
@@ -75,6 +80,21 @@ def test_a_judge_reorders_without_inflating_the_chances():
     assert values(after) == ["3", "1", "2"]
     assert after[0].judges == ("lm",)
     assert sum(each.chance for each in after) == pytest.approx(sum(each.chance for each in before))
+
+
+def test_each_judge_counts_by_its_own_weights():
+    proposer = Scripted("any", {None: ["1", "2", "3"]}, calibrated=True)
+    trusted = Scripted("trusted", {}, "3", weights=JudgeWeights(0.3, 0))
+    ignored = Scripted("ignored", {}, "2", weights=JudgeWeights(0, 0))
+    assert values(ensemble_of(proposer, ignored).candidates(BUG)) == ["1", "2", "3"]
+    assert values(ensemble_of(proposer, ignored, trusted).candidates(BUG)) == ["3", "1", "2"]
+
+
+@pytest.mark.parametrize("name", ["edits", "other"])
+@pytest.mark.parametrize(("calibrated", "chance"), [(True, 0.1), (False, 0.2)])
+def test_a_score_is_a_chance_only_on_a_calibrated_ballot_whoever_casts_it(name, calibrated, chance):
+    (candidate,) = ensemble_of(Scripted(name, {None: ["1"]}, calibrated=calibrated)).candidates(BUG)
+    assert candidate.chance == pytest.approx(chance)
 
 
 def test_a_member_that_fails_is_named_and_the_rest_answer():

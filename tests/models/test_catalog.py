@@ -11,7 +11,7 @@ COMMIT = "1" * 40
 LOAD = """
 import sys
 from ctxrepair.errors import ModelUnavailable
-from ctxrepair.fix.neural import Settings, load_member
+from ctxrepair.fix.members.registry import Settings, load_member
 try:
     load_member("codet5", Settings())
 except ModelUnavailable as reason:
@@ -87,9 +87,26 @@ def test_a_refusal_is_remembered_until_the_next_pull(repo, hub):
     assert hub.requests
 
 
-def test_offline_mode_is_named(repo, hub):
-    assert "HF_HUB_OFFLINE is set" in repo.refusal("models", "pull", "codet5", env={"HF_HUB_OFFLINE": "1"})
+def test_offline_mode_is_named_and_does_not_outlast_itself(repo, own_models, hub):
+    own_models(codet5={"hub": "acme/tiny"})
+    offline = {"HF_HUB_OFFLINE": "1"}
+    assert "HF_HUB_OFFLINE is set" in repo.refusal("models", "pull", "codet5", env=offline)
     assert not hub.requests
+    assert listed(repo, "codet5")["state"] == "not downloaded"
+
+
+def test_the_hub_clients_own_cache_is_used_and_then_found_without_it(repo, own_models, hub, tmp_path):
+    own_models(codet5={"hub": "acme/tiny"})
+    elsewhere = {"HUGGINGFACE_HUB_CACHE": str(tmp_path / "elsewhere")}
+    assert listed(repo, "codet5", env=elsewhere)["state"] == "not downloaded"
+    other_program = "import huggingface_hub as hub\nfor name in 'config.json', 'pytorch_model.bin':\n"
+    other_program += "    hub.hf_hub_download('acme/tiny', name)"
+    assert repo.run(sys.executable, "-c", other_program, env=elsewhere).returncode == 0
+    assert listed(repo, "codet5", env=elsewhere)["state"] == "ready"
+
+    warm = repo.run(sys.executable, "-X", "importtime", "-m", "ctxrepair", "models", env=elsewhere)
+    assert "ready" in warm.stdout
+    assert "huggingface_hub" not in warm.stderr
 
 
 def test_a_missing_extra_is_named(repo, hub):
@@ -132,6 +149,8 @@ def test_the_file_is_read_as_windows_saves_it(ctx, own_models, encoding):
         ('[smollm]\nhub = "a/b"', "smollm is not a key; the keys here are defaults, models"),
         ("[models.smollm]\nbeam = 3", "models.smollm.beam is not a key"),
         ("[models.smollm]\nbeams = -1", "a whole number of at least 0"),
+        ("[models.smollm]\njudge_weight = nan", "a number without quotes"),
+        ('[models.smollm]\ncredit_per_token = "0.2"', "a number without quotes"),
         ("[models.smollm]\nwindows = [40]", "lines before/after"),
         ('[models.smollm]\nformat = "gpt"', "one of marked, t5apr"),
         ('[models.smollm]\nhub = "/data/model"', "use `folder`"),

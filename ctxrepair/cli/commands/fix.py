@@ -1,28 +1,34 @@
+"""`git ctx fix`"""
+
 import re
 import sys
-from dataclasses import replace
+from collections.abc import Sequence
 
 import click
 
-from ctxrepair.api import Workspace
+from ctxrepair.api import FixReport, Twin, Workspace
 from ctxrepair.cli.options import format_option, rev_option, top_option
 from ctxrepair.cli.output.fixes import place_of, print_suggestions, print_twins
 from ctxrepair.cli.output.terminal import print_json
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, plural, printable
-from ctxrepair.fix.patch import apply
-from ctxrepair.fix.report import FixReport, Twin
-from ctxrepair.index.project import Project
 
 EXIT_NO_FIX_PASSES = 1
 
 _SECONDS = click.FloatRange(min=0, max=10**6, min_open=True)
 
+
+def _model_names(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    """The option may be repeated, and each value may be a list with commas."""
+    joined = ",".join(given).replace(", ", ",")
+    return [name for name in joined.split(",") if name]
+
+
 models_option = click.option(
     "--models",
     metavar="A,B",
     multiple=True,
-    callback=lambda _context, _parameter, given: re.findall(r"[^,]+", ",".join(given).replace(", ", ",")),
+    callback=_model_names,
     help="Members of the ensemble: edits, or models from models.toml.",
 )
 
@@ -78,15 +84,19 @@ def command(
     out: the failure's stack trace and the uncommitted change then say where to look. Nothing is written
     without --apply or -i.
     """
-    if chosen is not None and place is None and not chosen.isdecimal():
-        place, chosen = chosen, "1"  # as in `--apply Foo.java:42`
+    if chosen is not None and place is None and not chosen.isdecimal():  # as in `--apply Foo.java:42`
+        place = chosen
+        chosen = "1"
     rank = _rank(chosen)
-    if rev is not None and (rank or interactive):
+    will_apply = bool(rank) or interactive
+    if rev is not None and will_apply:
         raise CtxError("--rev only reads; check the revision out to apply a fix")
     if interactive and (rank or output_format != "text" or not (sys.stdin.isatty() and sys.stdout.isatty())):
         raise CtxError("-i asks in a terminal, without --apply or --format; in a script, use --apply N")
-    if everywhere and not (rank or interactive):
+    if everywhere and not will_apply:
         raise CtxError("--everywhere repeats an applied fix; add --apply")
+    if 0 < top < rank:
+        top = rank
 
     workspace = Workspace()
     report = workspace.fix(
@@ -94,35 +104,39 @@ def command(
         insert=insert,
         rev=rev,
         models=models,
-        top=top and max(top, rank),
+        top=top,
         test=test,
         timeout=timeout,
         budget=budget,
         jobs=jobs or 0,
         share=share,
     )
+    none_passed = report.tests is not None and not report.results
     if interactive:
         print_suggestions(report)
         rank = _ask_for_rank(report)
-    if rank and (report.results or not report.tests):
-        report = _apply(workspace.project, report, rank, everywhere)
+    if rank and not none_passed:
+        report = workspace.apply(report, rank, everywhere=everywhere)
+    if not interactive:
+        _print_report(report, output_format)
+    _say_what_was_applied(report, everywhere)
 
-    if output_format == "json":
-        print_json(report.to_json())
-    elif output_format == "patch":
-        for suggestion in report.results[max(rank - 1, 0) :][:1]:
-            sys.stdout.buffer.write(suggestion.patch.diff.encode())
-    elif not interactive:
-        print_suggestions(report, report.applied)
-    if report.applied:
-        _follow_up(report, everywhere, interactive, output_format == "text")
-    return EXIT_NO_FIX_PASSES if report.tests and not report.results else 0
+    if report.elsewhere and output_format == "text":
+        print_twins(report.elsewhere)
+        if interactive and not everywhere:
+            workspace.apply_twins(report, _ask_for_twins(report.elsewhere))
+        elif not everywhere:
+            click.echo("\nThese were left as they are. With --everywhere or -i they are fixed too.")
+    return EXIT_NO_FIX_PASSES if none_passed else 0
 
 
 def _rank(chosen: str | None) -> int:
-    if chosen is not None and not re.fullmatch(r"0*[1-9][0-9]{0,8}", chosen):
+    """The number that `--apply` was given, or 0 without it."""
+    if chosen is None:
+        return 0
+    if not re.fullmatch(r"0*[1-9][0-9]{0,8}", chosen):
         raise CtxError(f"--apply takes a suggestion's number, from 1, not '{chosen}'")
-    return int(chosen or 0)
+    return int(chosen)
 
 
 def _ask_for_rank(report: FixReport) -> int:
@@ -132,37 +146,28 @@ def _ask_for_rank(report: FixReport) -> int:
     return int(click.prompt("\nApply which? (0 for none)", type=numbers, default=0, show_default=False))
 
 
-def _apply(project: Project, report: FixReport, rank: int, everywhere: bool) -> FixReport:
-    from ctxrepair.fix.twins import find_twins
-
-    if rank > len(report.results):
-        found = plural(len(report.results), "suggestion")
-        raise CtxError(
-            f"there is no suggestion {rank} among {found}, so nothing was applied; leave out --apply"
-        )
-    patch = report.results[rank - 1].patch
-    twins: tuple[Twin, ...] = ()
-    try:
-        twins = find_twins(project, patch)
-    except CtxError as error:
-        notice(f"could not look for the same bug elsewhere: {error}")
-    apply([patch, *(twin.patch for twin in twins if everywhere)])
-    return replace(report, applied=rank, elsewhere=twins)
+def _ask_for_twins(twins: Sequence[Twin]) -> list[Twin]:
+    wanted = []
+    for twin in twins:
+        if click.confirm(f"Fix {printable(place_of(twin.patch))} too?"):
+            wanted.append(twin)
+    return wanted
 
 
-def _follow_up(report: FixReport, everywhere: bool, interactive: bool, as_text: bool) -> None:
-    """Say what was written, and offer the same edit elsewhere."""
-    patch, twins = report.results[(report.applied or 1) - 1].patch, report.elsewhere or ()
-    others = f" and {plural(len(twins), 'other place')}" if twins and everywhere else ""
-    notice(f"applied suggestion {report.applied} to {place_of(patch)}{others}")
-    if twins and as_text:
-        print_twins(twins)
-    if not twins or everywhere:
+def _print_report(report: FixReport, output_format: str) -> None:
+    if output_format == "json":
+        print_json(report.to_json())
+    elif output_format == "text":
+        print_suggestions(report, only=report.applied)
+    elif report.results:
+        rank = report.applied or 1
+        sys.stdout.buffer.write(report.results[rank - 1].patch.diff.encode())
+
+
+def _say_what_was_applied(report: FixReport, everywhere: bool) -> None:
+    if report.applied is None:
         return
-    if interactive:
-        wanted = [
-            each.patch for each in twins if click.confirm(f"Fix {printable(place_of(each.patch))} too?")
-        ]
-        apply(wanted, after=patch)
-    elif as_text:
-        click.echo("\nThese were left as they are. With --everywhere or -i they are fixed too.")
+    places = place_of(report.results[report.applied - 1].patch)
+    if everywhere and report.elsewhere:
+        places += f" and {plural(len(report.elsewhere), 'other place')}"
+    notice(f"applied suggestion {report.applied} to {places}")

@@ -1,3 +1,5 @@
+"""`git ctx mcp`"""
+
 import sys
 
 import click

@@ -7,7 +7,9 @@ import click
 from ctxrepair.cli.options import format_option
 from ctxrepair.cli.output.terminal import print_json, styled
 from ctxrepair.errors import CtxError, ModelUnavailable
+from ctxrepair.models import download
 from ctxrepair.models.catalog import load_catalog, user_file
+from ctxrepair.models.local.device import expected_device
 from ctxrepair.models.spec import ModelSpec
 from ctxrepair.repo.settings import read_settings
 
@@ -21,22 +23,13 @@ def command(context: click.Context, output_format: str) -> None:
     """Show the neural models, or download them."""
     if context.invoked_subcommand:
         return
-    from ctxrepair.models.local.device import expected_device
-
     device = expected_device(read_settings().device)
-    models = [_state(spec) | {"device": device} for spec in load_catalog().specs()]
+    models = [_description(spec, device) for spec in load_catalog().specs()]
     if output_format == "json":
         print_json({"version": 1, "file": str(user_file()), "models": models})
-        return
-    width = max(len(model["name"]) for model in models)
-    for model in models:
-        size = f"{model['download_mb']} MB" if model["download_mb"] else ""
-        state = styled(f"{model['state']:<14}", fg=COLOURS[model["state"]])
-        name = styled(f"{model['name']:<{width}}", bold=True)
-        click.echo(f"{name}  {model['command']:<6}  {state}  {size:>7}  {styled(model['source'])}")
-    for problem in dict.fromkeys(model["reason"] for model in models if model["reason"]):
-        click.echo(styled(problem))
-    click.echo("\n" + styled(f"Device: {device}. To change a model or add one, edit {user_file()}"))
+    else:
+        _print_table(models)
+        click.echo("\n" + styled(f"Device: {device}. To change a model or add one, edit {user_file()}"))
 
 
 @command.command()
@@ -44,13 +37,11 @@ def command(context: click.Context, output_format: str) -> None:
 @click.option("--force", is_flag=True, help="Download again what is already here.")
 def pull(names: tuple[str, ...], force: bool) -> None:
     """Download models; with no NAME, those used by default."""
-    from ctxrepair.models import download
-    from ctxrepair.models.local.device import expected_device
-
     catalog = load_catalog()
     if not names:
-        has_gpu = expected_device(read_settings().device) != "cpu"
-        names = (*catalog.fix, *[catalog.gpu_encoder] * has_gpu)
+        names = tuple(catalog.default_members)
+        if expected_device(read_settings().device) != "cpu":
+            names += (catalog.gpu_encoder,)
     specs = [catalog.find(name) for name in names]
     problems = []
     for spec in specs:
@@ -65,12 +56,10 @@ def pull(names: tuple[str, ...], force: bool) -> None:
         raise CtxError(problems[0], details=problems[1:])
 
 
-def _state(spec: ModelSpec) -> dict[str, Any]:
-    from ctxrepair.models import download
-
+def _description(spec: ModelSpec, device: str) -> dict[str, Any]:
+    """A model's entry in the JSON."""
     checkpoints = spec.all_checkpoints()
-    reason = next(filter(None, (download.known_problem(spec, each) for each in checkpoints)), None)
-    ready = all(map(download.local_folder, checkpoints))
+    state, reason = _state_and_reason(spec)
     return {
         "name": spec.name,
         "command": "impact" if spec.is_encoder else "fix",
@@ -79,6 +68,27 @@ def _state(spec: ModelSpec) -> dict[str, Any]:
         "revision": checkpoints[0].revision if checkpoints[0].hub else None,
         "download_mb": spec.download_mb,
         "windows": [] if spec.is_encoder else list(map(str, spec.windows)),
-        "state": "unavailable" if reason else "ready" if ready else "not downloaded",
+        "state": state,
         "reason": reason,
+        "device": device,
     }
+
+
+def _state_and_reason(spec: ModelSpec) -> tuple[str, str | None]:
+    for checkpoint in spec.all_checkpoints():
+        if problem := download.known_problem(spec, checkpoint):
+            return "unavailable", problem
+    if all(map(download.local_folder, spec.all_checkpoints())):
+        return "ready", None
+    return "not downloaded", None
+
+
+def _print_table(models: list[dict[str, Any]]) -> None:
+    width = max(len(model["name"]) for model in models)
+    for model in models:
+        name = styled(f"{model['name']:<{width}}", bold=True)
+        state = styled(f"{model['state']:<14}", fg=COLOURS[model["state"]])
+        size = f"{model['download_mb']} MB" if model["download_mb"] else ""
+        click.echo(f"{name}  {model['command']:<6}  {state}  {size:>7}  {styled(model['source'])}")
+    for reason in dict.fromkeys(model["reason"] for model in models if model["reason"]):
+        click.echo(styled(reason))

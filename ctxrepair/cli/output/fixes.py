@@ -8,11 +8,14 @@ import click
 from ctxrepair.cli.output.terminal import styled
 from ctxrepair.feedback import plural, printable
 from ctxrepair.fix.describe import Passage, Span, changed_spans
+from ctxrepair.fix.members.member import Lines
 from ctxrepair.fix.patch import Patch
-from ctxrepair.fix.report import FixReport, Suggestion, TestRuns, Twin, language_of_patch
+from ctxrepair.fix.report import FixReport, Suggestion, TestRuns, Twin
 from ctxrepair.syntax.alignment import common_ends
 
 WIDTH = 80
+INDENT = " " * 5  # as wide as a rank with its full stop
+TAB_WIDTH = 4
 
 
 def print_suggestions(report: FixReport, only: int | None = None) -> None:
@@ -20,17 +23,17 @@ def print_suggestions(report: FixReport, only: int | None = None) -> None:
     if not report.results:
         click.echo(_nothing(report))
         return
-    places = {(each.patch.file.path, each.patch.line) for each in report.results}
-    where = styled(place_of(report.results[0].patch), fg="cyan")
-    lines = [f"Suggestions for {where}:" if len(places) == 1 else "Suggestions:"]
+    places = {(suggestion.patch.file.path, suggestion.patch.line) for suggestion in report.results}
+    if len(places) == 1:
+        lines = [f"Suggestions for {_styled_place(report.results[0].patch)}:"]
+    else:
+        lines = ["Suggestions:"]
     for rank, suggestion in enumerate(report.results, 1):
         if only in (None, rank):
             lines += ["", *_suggestion(report, rank, suggestion, with_place=len(places) > 1)]
     if report.tests:
-        lines += [
-            "",
-            f"Tried {plural(report.tests.tried, 'candidate')}. One that passes tests may still be wrong.",
-        ]
+        tried = plural(report.tests.tried, "candidate")
+        lines += ["", f"Tried {tried}. One that passes tests may still be wrong."]
     elif report.long_shots:
         advice = "These are all long shots. Check the line, or try many more with --test CMD."
         lines += ["", styled(advice, fg="yellow")]
@@ -40,18 +43,20 @@ def print_suggestions(report: FixReport, only: int | None = None) -> None:
 def print_twins(twins: Sequence[Twin]) -> None:
     lines = ["", f"The same code is in {plural(len(twins), 'other place')}:"]
     for twin in twins:
-        lines += [
-            "",
-            f"     {styled(place_of(twin.patch), fg='cyan')}",
-            f"     {styled(twin.symbol, dim=True)}",
-        ]
+        lines += ["", INDENT + _styled_place(twin.patch), INDENT + styled(twin.symbol, dim=True)]
         lines += _diff(twin.patch)
     click.echo("\n".join(lines))
 
 
 def place_of(patch: Patch) -> str:
-    end = f"-{patch.end_line}" if patch.end_line != patch.line else ""
-    return f"{patch.file.repo.shown_path(patch.file.path)}:{patch.line}{end}"
+    place = f"{patch.file.repo.shown_path(patch.file.path)}:{patch.line}"
+    if patch.end_line != patch.line:
+        place += f"-{patch.end_line}"
+    return place
+
+
+def _styled_place(patch: Patch) -> str:
+    return styled(place_of(patch), fg="cyan")
 
 
 def _nothing(report: FixReport) -> str:
@@ -75,59 +80,94 @@ def _why_none_passed(tests: TestRuns) -> str:
             f"{tests.hung:,} ran past the limit of {tests.timeout:g} seconds; "
             "if the tests are that slow, raise --timeout."
         )
-    sentences.append(
-        "Time ran out; raise --budget." if tests.out_of_time else "Try another line, or --insert."
-    )
+    if tests.out_of_time:
+        sentences.append("Time ran out; raise --budget.")
+    else:
+        sentences.append("Try another line, or --insert.")
     return " ".join(sentences)
 
 
 def _suggestion(report: FixReport, rank: int, suggestion: Suggestion, with_place: bool) -> Iterator[str]:
-    chance = "<1%" if suggestion.chance < 0.005 else f"{min(suggestion.chance, 0.99):.0%}"
-    label = styled("passes tests", fg="green") if report.tests else styled(chance, fg="yellow")
+    if report.tests:
+        label = styled("passes tests", fg="green")
+    else:
+        label = styled(_percentage(suggestion.chance), fg="yellow")
     yield f"{rank:>3}. {styled(suggestion.description, bold=True)}  {label}"
     if with_place:
-        yield f"     {styled(place_of(suggestion.patch), fg='cyan')}"
+        yield INDENT + _styled_place(suggestion.patch)
     yield from _diff(suggestion.patch)
-    if sum(not model.reason for model in report.models) > 1 or suggestion.votes[0][1]:
-        sources = (" ".join([member, *suggestion.windows(member)]) for member in suggestion.sources)
-        judges = f"; judged by {', '.join(suggestion.judges)}" if suggestion.judges else ""
-        credit = textwrap.wrap(f"from {', '.join(sources)}{judges}", WIDTH - 5)
-        yield from (f"     {styled(line, dim=True)}" for line in credit)
+    members_used = [model for model in report.models if not model.reason]
+    if len(members_used) > 1 or suggestion.votes[0].window:
+        for line in textwrap.wrap(_credit(suggestion), WIDTH - len(INDENT)):
+            yield INDENT + styled(line, dim=True)
+
+
+def _percentage(chance: float) -> str:
+    """Never 0% or 100%, which would claim certainty."""
+    if chance < 0.005:
+        return "<1%"
+    return f"{min(chance, 0.99):.0%}"
+
+
+def _credit(suggestion: Suggestion) -> str:
+    sources = [" ".join([member, *suggestion.windows(member)]) for member in suggestion.sources]
+    credit = f"from {', '.join(sources)}"
+    if suggestion.judges:
+        credit += f"; judged by {', '.join(suggestion.judges)}"
+    return credit
 
 
 def _diff(patch: Patch) -> Iterator[str]:
-    """Without the indentation that all its lines share."""
-    language, lines = language_of_patch(patch), (patch.old, patch.replacement)
-    old, new = (Passage.of(language, each) for each in lines)
-    first, last = common_ends(*lines)
-    margin = min(
-        (len(line) - len(line.lstrip()) for each in lines for line in each if line.strip()), default=0
+    """The changed lines and one that stays on each side, without the indentation that all share."""
+    same_before, same_after = common_ends(patch.old, patch.replacement)
+    margin = _shared_indent(patch.old + patch.replacement)
+    removed, added = changed_spans(
+        Passage.of(patch.file.language, patch.old), Passage.of(patch.file.language, patch.replacement)
     )
-    above = patch.old[max(first - 1, 0) : first]
-    yield from (f"       {styled(line[margin:].expandtabs(4))}" for line in above)
-    for sign, colour, passage, spans in zip(
-        "-+", ("red", "green"), (old, new), changed_spans(old, new), strict=True
-    ):
-        position, texts = 1, passage.text.split("\n")[1:]
-        for number, text in enumerate(texts):
-            if first <= number < len(texts) - last:
-                shifted = [(start - position - margin, end - position - margin) for start, end in spans]
-                yield f"     {styled(sign, fg=colour)} {_highlighted(text[margin:], shifted, colour)}"
-            position += len(text) + 1
-    below = patch.old[len(patch.old) - last :][:1]
-    yield from (f"       {styled(line[margin:].expandtabs(4))}" for line in below)
+
+    def unchanged(line: str) -> str:
+        return f"{INDENT}  {styled(line[margin:].expandtabs(TAB_WIDTH))}"
+
+    def changed(sign: str, colour: str, lines: Lines, spans: list[Span]) -> Iterator[str]:
+        line_start = 0
+        for number, line in enumerate(lines):
+            line_start += 1  # in a `Passage`, each line is behind an LF
+            if same_before <= number < len(lines) - same_after:
+                offset = line_start + margin
+                shifted = [Span(span.start - offset, span.end - offset) for span in spans]
+                yield f"{INDENT}{styled(sign, fg=colour)} {_highlighted(line[margin:], shifted, colour)}"
+            line_start += len(line)
+
+    if same_before:
+        yield unchanged(patch.old[same_before - 1])
+    yield from changed("-", "red", patch.old, removed)
+    yield from changed("+", "green", patch.replacement, added)
+    if same_after:
+        yield unchanged(patch.old[-same_after])
 
 
-def _highlighted(text: str, spans: list[Span], colour: str) -> str:
-    pieces, position = [], 0
-    for start, end in spans:
-        start, end = max(start, position, len(text) - len(text.lstrip())), min(end, len(text))
+def _shared_indent(lines: Lines) -> int:
+    return min((_indent_width(line) for line in lines if line.strip()), default=0)
+
+
+def _indent_width(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _highlighted(line: str, spans: list[Span], colour: str) -> str:
+    """The line in a colour, reversed within the spans. These may reach beyond it."""
+
+    def piece(text: str, reverse: bool | None = None) -> str:
+        if not text:
+            return ""
+        return styled(text.replace("\t", " " * TAB_WIDTH), fg=colour, reverse=reverse)
+
+    pieces = []
+    position = 0
+    for span in spans:
+        start = max(span.start, position, _indent_width(line))
+        end = min(span.end, len(line))
         if start < end:
-            pieces += [(text[position:start], False), (text[start:end], True)]
+            pieces += [piece(line[position:start]), piece(line[start:end], reverse=True)]
             position = end
-    pieces.append((text[position:], False))
-    return "".join(
-        styled(piece.replace("\t", "    "), fg=colour, reverse=changed or None)
-        for piece, changed in pieces
-        if piece
-    )
+    return "".join([*pieces, piece(line[position:])])

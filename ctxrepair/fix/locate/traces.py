@@ -1,8 +1,6 @@
-"""The places that a Java or Python stack trace points to.
+"""The lines that a Java or Python stack trace points to.
 
-    places = places_in(trials.baseline.output, snapshot.blobs)
-
-Test files are among the places, so a caller that wants production code filters them.
+Those of test files are among them, so a caller that wants production code filters them.
 """
 
 import re
@@ -32,17 +30,16 @@ class Frame(NamedTuple):
 
 def frames_in(output: str, paths: Iterable[str]) -> list[Frame]:
     """The frames that lie in `paths`, each once: failures in order, each from where it was first raised."""
-    by_name: dict[str, list[str]] = {}
+    by_file_name: dict[str, list[str]] = {}
     for path in paths:
-        by_name.setdefault(PurePosixPath(path).name, []).append(path)
+        by_file_name.setdefault(PurePosixPath(path).name, []).append(path)
     lines = [line.rstrip() for line in _COLOUR.sub("", output).splitlines() if len(line) <= LONGEST_LINE]
-    frames = [*_java_frames(lines), *_python_frames(lines)]
-    found = (
-        Frame(path, frame.line)
-        for frame in frames
-        for path in _matching(frame.path, by_name.get(PurePosixPath(frame.path).name, []))
-    )
-    return list(dict.fromkeys(found))
+    frames = []
+    for printed in [*_java_frames(lines), *_python_frames(lines)]:
+        namesakes = by_file_name.get(PurePosixPath(printed.path).name, [])
+        for path in _matching(printed.path, namesakes):
+            frames.append(Frame(path, printed.line))
+    return list(dict.fromkeys(frames))
 
 
 def _java_frames(lines: list[str]) -> list[Frame]:

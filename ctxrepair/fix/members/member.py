@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from ctxrepair.models.spec import JudgeWeights
 from ctxrepair.repo.snapshot import Snapshot
 
 Lines = tuple[str, ...]  # decoded, indented as in the file, without line ends
@@ -25,13 +26,17 @@ class Bug:
     def text(self) -> Lines:
         return self.lines[self.line - 1 : self.end_line]
 
+    def lines_with(self, replacement: Lines) -> Lines:
+        """The whole file, with other lines in place of the bug's."""
+        return self.lines[: self.line - 1] + replacement + self.lines[self.end_line :]
+
 
 @dataclass(frozen=True)
 class Proposal:
     """The whole new text of a bug's lines: empty for a deletion, with the old lines for an insertion."""
 
     replacement: Lines
-    score: float  # comparable only within one ranking
+    score: float  # comparable only within one ballot
 
 
 @dataclass(frozen=True)
@@ -44,19 +49,35 @@ class Ballot:
     calibrated: bool = False  # the scores are chances, and every proposal is known to parse
 
 
+@dataclass(frozen=True)
+class Judgement:
+    """One judge's scores for others' proposals, through one window."""
+
+    log_probabilities: Sequence[float]  # of each replacement in its context
+    weights: JudgeWeights  # how much this judge's scores count
+
+
 class Member(Protocol):
     """A source of fixes. Its methods raise `ModelUnavailable` when the model cannot be had."""
 
     name: str
     quick: bool = False  # it answers in well under a second, so a search may ask it about every line
 
-    def propose(self, bug: Bug) -> list[Ballot]: ...
+    def propose(self, bug: Bug) -> list[Ballot]:
+        """A ballot for each window; none from a member that only judges."""
 
-    def judge(self, bug: Bug, replacements: Sequence[Lines]) -> dict[str, list[float]]:
-        """For each window, each replacement's log-probability in its context; empty if it cannot judge."""
+    def judge(self, bug: Bug, replacements: Sequence[Lines]) -> dict[str, Judgement]:
+        """A judgement for each window; none from a member that only proposes."""
         return {}
 
 
 def split_lines(text: str) -> Lines:
     """A file's lines as Git counts them: only LF ends one."""
-    return tuple(text.replace("\r\n", "\n").removesuffix("\n").split("\n")) if text else ()
+    if not text:
+        return ()
+    return tuple(text.replace("\r\n", "\n").removesuffix("\n").split("\n"))
+
+
+def without_whitespace(lines: Lines) -> str:
+    """What two texts must share for one to count as the other's fix."""
+    return "".join("".join(lines).split())

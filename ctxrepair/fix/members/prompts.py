@@ -9,8 +9,10 @@ from ctxrepair.fix.members.windows import Excerpt, trimmed
 from ctxrepair.models.local.tokenizer import Tokenizer
 from ctxrepair.syntax.tokens import TOKEN, is_name
 
-BUG_START, BUG_END = "<CHANGES>", "<CHANGEE>"
-SENTINEL, SENTINEL_PREFIX = "<extra_id_0>", "<extra_id_"
+BUG_START = "<CHANGES>"
+BUG_END = "<CHANGEE>"
+SENTINEL = "<extra_id_0>"  # stands for the text that T5 is to fill in
+SENTINEL_PREFIX = "<extra_id_"
 
 T5APR_LANGUAGES = {"javascript": "JavaScript", "typescript": "JavaScript", "tsx": "JavaScript", "cpp": "C"}
 
@@ -28,7 +30,9 @@ class Hole:
 
     def filled(self, answer: str) -> str:
         # The sentinel swallows the space before it, so the answer may or may not bring it back.
-        return self.left + (answer.strip() if self.left[-1:].isspace() else answer.rstrip()) + self.right
+        if self.left[-1:].isspace():
+            answer = answer.lstrip()
+        return self.left + answer.rstrip() + self.right
 
 
 WHOLE_LINE = Hole("", "")
@@ -37,7 +41,9 @@ WHOLE_LINE = Hole("", "")
 def fitted(whole: Excerpt, render: Callable[[Excerpt], list[int]], limit: int) -> list[int] | None:
     """The prompt for as much of the excerpt as the limit allows."""
     kept = trimmed(whole, lambda part: len(render(part)) <= limit)
-    return None if kept is None else render(kept)
+    if kept is None:
+        return None
+    return render(kept)
 
 
 def marked(tokenizer: Tokenizer, part: Excerpt) -> list[int]:
@@ -73,21 +79,28 @@ def small_holes(line: str) -> list[Hole]:
 
 
 def _likely_faults(line: str) -> Iterator[tuple[int, int]]:
-    """Operators, literals, what brackets hold, an assigned or returned value, and then names."""
+    """Operators and literals, what brackets hold, an assigned or returned value, and then names."""
     tokens = list(TOKEN.finditer(line))
-    yield from (each.span() for each in tokens if not is_name(each[0]) and each[0] not in PUNCTUATION)
+    for token in tokens:
+        if not is_name(token[0]) and token[0] not in PUNCTUATION:
+            yield token.span()
+
     opened = []
     for token in tokens:
         if token[0] in CLOSING:
             opened.append(token)
         elif opened and token[0] == CLOSING[opened[-1][0]]:
             yield opened.pop().end(), token.start()
-    end = len(line.rstrip().removesuffix(";"))
+
+    statement_end = len(line.rstrip().removesuffix(";"))
     for token, value in pairwise(tokens):
-        if token[0] in ("=", "return") and value.start() < end:
-            yield value.start(), end
+        if token[0] in ("=", "return") and value.start() < statement_end:
+            yield value.start(), statement_end
             break
-    yield from (each.span() for each in reversed(tokens) if is_name(each[0]))
+
+    for token in reversed(tokens):
+        if is_name(token[0]):
+            yield token.span()
 
 
 def _between_markers(tokenizer: Tokenizer, lines: Lines) -> list[int]:

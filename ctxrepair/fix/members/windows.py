@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise, takewhile
 
 from ctxrepair.fix.members.member import Bug, Lines
 from ctxrepair.models.spec import Window
@@ -46,52 +45,12 @@ def without_blanks(lines: Iterable[str]) -> Lines:
     return tuple(line for line in lines if line.strip())
 
 
-def indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
-
-
-def expected_indent(bug: Bug) -> str:
-    """Where the first new line starts."""
-    if not bug.insert and (buggy := without_blanks(bug.text)):
-        return indent_of(buggy[0])
-    around = excerpt(bug, Window(1, 1))
-    above, below = "".join(around.before), "".join(around.after)
-    if not above.rstrip().endswith((":", "{")):
-        return indent_of(above)
-    return max(indent_of(below), indent_of(above), key=len) + (
-        "" if len(indent_of(below)) > len(indent_of(above)) else _indent_step(bug)
-    )
-
-
-def as_replacement(bug: Bug, written: str) -> Lines:
-    """A model's text as the bug's new lines, indented as the file is."""
-    lines = without_blanks(line.rstrip() for line in written.replace("\r", "").split("\n"))
-    base = expected_indent(bug)
-    if lines and not indent_of(lines[0]) and len(lines) > 1 and all(map(indent_of, lines[1:])):
-        # Either only the first line lost its indentation, or all of them lost the same.
-        shift = len(base) if base and all(line.startswith(base) for line in lines[1:]) else 0
-        lines = (" " * shift + lines[0], *lines[1:])
-    widths = [len(indent_of(line)) for line in lines]
-    step = _indent_step(bug)
-    levels = sorted(set(widths))
-    new = []
-    for line, width in zip(lines, widths, strict=True):
-        deeper = levels.index(width) - levels.index(widths[0])
-        indent = base + step * deeper if deeper >= 0 else base[: max(len(base) + len(step) * deeper, 0)]
-        new.append(indent + line.lstrip())
-    return (*bug.text, *new) if bug.insert else tuple(new)
-
-
-def _indent_step(bug: Bug) -> str:
-    """What the file adds to its indentation after a line that opens a block."""
-    lines = without_blanks(bug.lines)
-    for above, below in pairwise(lines):
-        outer, inner = indent_of(above), indent_of(below)
-        if above.rstrip().endswith((":", "{")) and inner != outer and inner.startswith(outer):
-            return inner[len(outer) :]
-    return "    "
-
-
 def _nearest(lines: Iterable[str], count: int) -> Lines:
-    short = takewhile(lambda line: len(line) <= LONGEST_CONTEXT_LINE, lines)
-    return tuple(islice(filter(str.strip, short), count))
+    """The first lines that are not blank, up to one that is too long."""
+    nearest: list[str] = []
+    for line in lines:
+        if len(nearest) == count or len(line) > LONGEST_CONTEXT_LINE:
+            break
+        if line.strip():
+            nearest.append(line)
+    return tuple(nearest)

@@ -111,6 +111,15 @@ def unread_copy(command: str, first: Run, path: str, original: str) -> CtxError:
     return CtxError(f"{message}; {advice}", details=first.tail())
 
 
+def failure_without_place(command: str, first: Run, problem: CtxError) -> CtxError:
+    """Why the first run's output led to no place. `problem` is what the search for one had to say."""
+    if first.hung:
+        return slow_suite(command, first)
+    if looks_broken(first):
+        return broken_command(command, first)
+    return CtxError(problem.lines[0], details=first.tail())
+
+
 def broken_command(command: str, first: Run) -> CtxError:
     message = f"`{command}` could not be run (exit code {first.code}); correct the command of --test"
     return CtxError(message, details=first.tail())

@@ -21,7 +21,8 @@ from ctxrepair.fix.testing.history import ignored_paths, private_git_files
 from ctxrepair.repo.git import Repository, open_repository
 
 # Past either of these, copying takes long enough to be announced.
-LARGE_BYTES, LARGE_COUNT = 500 * 10**6, 100_000
+LARGE_BYTES = 500 * 10**6
+LARGE_COUNT = 100_000
 ROOM_IN_A_PATH = 300  # bytes for the copy's own folder name and one more file name
 
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
@@ -90,7 +91,9 @@ class Inventory:
     def __init__(
         self, repo: Repository, shared: list[str], scratch: Path, check_time: Callable[[], None]
     ) -> None:
-        self.repo, self.root, self.shared = repo, str(repo.root), shared
+        self.repo = repo
+        self.root = str(repo.root)
+        self.shared = shared
         self.entries: dict[str, Entry] = {}  # a folder comes before what it holds
         self.tops = [self.root]  # what is copied whole: the tree, and the targets of links that leave it
         self.newest = 0.0  # the latest change to any file
@@ -199,7 +202,8 @@ class Inventory:
 
     def _link(self, path: str, generated: bool) -> Link:
         """Straight to the final target, so that no step on the way is a path of the user's."""
-        text, target = os.readlink(path), os.path.realpath(path)
+        text = os.readlink(path)
+        target = os.path.realpath(path)
         if text in STREAMS:
             return Link(text, leaves_copy=True)
         for git_dir in (str(self.repo.git_dir), str(self.repo.common_dir)):

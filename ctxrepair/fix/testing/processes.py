@@ -16,7 +16,8 @@ from ctxrepair.errors import CtxError
 from ctxrepair.fix.testing import janitor
 
 OUTPUT_KEPT = 2**20  # bytes, from the start and as many from the end; an endless loop may print without end
-TAIL_LINES, TAIL_WIDTH = 15, 300  # of the output that is shown with a message
+TAIL_LINES = 15  # of the output that is shown with a message
+TAIL_WIDTH = 300
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
@@ -128,9 +129,9 @@ class Runner:
 def _temporary_folder(tree: Path) -> str:
     """The usual one, unless it is the user's to keep clean, or would need quotes in a command or a `#!`."""
     usual = Path(tempfile.gettempdir()).resolve()
-    return (
-        str(usual) if re.fullmatch(r"[\w/.+@-]+", str(usual)) and not usual.is_relative_to(tree) else "/tmp"
-    )
+    if re.fullmatch(r"[\w/.+@-]+", str(usual)) and not usual.is_relative_to(tree):
+        return str(usual)
+    return "/tmp"
 
 
 def _drain(stream: IO[bytes], output: bytearray) -> None:

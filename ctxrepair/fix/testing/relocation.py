@@ -22,7 +22,8 @@ LAUNCHER = re.compile(r"(/\.?bin/[^/]+|\.pth|\.egg-link|editable[^/]*\.py|/pyven
 
 class Relocation:
     def __init__(self, inventory: Inventory, base: Path) -> None:
-        self._inventory, self._base = inventory, str(base)
+        self._inventory = inventory
+        self._base = str(base)
         self._real = cache(os.path.realpath)
         # Other files are too many to search for every path, so they must hold a known spelling.
         self._spellings = {os.fsencode(inventory.root), *map(os.fsencode, inventory.tops[1:10])}
@@ -47,13 +48,16 @@ class Relocation:
         if not LAUNCHER.search(path) and not any(spelling in content for spelling in self._spellings):
             return None
         rewritten = os.fsencode(self.of_text(os.fsdecode(content)))
-        return None if rewritten == content or b"\0" in content else rewritten
+        if rewritten == content or b"\0" in content:
+            return None
+        return rewritten
 
     def _rewrite(self, text: str, starts: re.Pattern[str]) -> str:
-        pieces, position = [], 0
+        pieces = []
+        position = 0
         for start in starts.finditer(text):
-            if start.start() >= position and (found := self._copied_path_at(text, start.start())):
-                end, replacement = found
+            if start.start() >= position and (copied := self._copied_path_at(text, start.start())):
+                end, replacement = copied
                 pieces += [text[position : start.start()], replacement]
                 position = end
         return "".join([*pieces, text[position:]])
@@ -66,7 +70,9 @@ class Relocation:
             real = self._real(path)
             if self._inventory.covers(real):
                 # Where it can, the path keeps its own escapes.
-                return end.start(), self._base + (written if written[0] == "/" and path == real else real)
+                if written[0] == "/" and path == real:
+                    return end.start(), self._base + written
+                return end.start(), self._base + real
             if end[0] == "\n" or (end[0] == "/" and not os.path.isdir(real)):  # noqa: PTH112
                 break
         return None

@@ -17,7 +17,7 @@ from ctxrepair.fix.testing.inventory import Entry, File, Folder, Inventory, Link
 from ctxrepair.fix.testing.janitor import remove
 from ctxrepair.fix.testing.relocation import Relocation
 
-Candidate = tuple[str, bytes]  # a file's path in the repository, and its new content
+PatchedFile = tuple[str, bytes]  # a file's path in the repository, and its new content
 State = tuple[int, ...]
 
 SWITCHES = {
@@ -31,7 +31,8 @@ class ScratchCopy:
     """The user's `/a/b` is `base/a/b` here."""
 
     def __init__(self, inventory: Inventory, base: Path) -> None:
-        self._inventory, self._base = inventory, str(base)
+        self._inventory = inventory
+        self._base = str(base)
         self._temporary = Path(f"{base}-tmp")
         self._relocation = Relocation(inventory, base)
         self._states: dict[str, State] = {}  # of each entry, just after it was made
@@ -39,7 +40,7 @@ class ScratchCopy:
         cwd = str(inventory.repo.cwd)
         self.cwd = Path(self._base + cwd) if inventory.covers(cwd) else self.root
 
-    def prepare(self, candidate: Candidate | None, check_time: Callable[[], None]) -> None:
+    def prepare(self, candidate: PatchedFile | None, check_time: Callable[[], None]) -> None:
         """Undo whatever the last run did, so that no build output or test state carries over."""
         if os.path.realpath(self._temporary.parent) != str(self._temporary.parent):
             raise CtxError("the command of --test replaced the scratch folder by a link; correct the command")
@@ -81,7 +82,8 @@ class ScratchCopy:
 
     def _discard_changes(self) -> set[str]:
         """Delete what is new or altered, from the top down and never through a link. Gives what is left."""
-        intact, pending = set(), ["/"]
+        intact = set()
+        pending = ["/"]
         while pending:
             path = pending.pop()
             place = self._place(path)

@@ -1,7 +1,7 @@
 """Trying candidate fixes against the user's tests, in scratch copies of the working tree.
 
     with open_trials(repo, "pytest -x", Limits()) as trials:  # CtxError unless the command fails now
-        trials.baseline.output                                # its stack trace, for `traces.places_in`
+        trials.baseline.output                                # its stack trace, for `traces.frames_in`
         outcome = trials.search(candidates, wanted=5)         # (path, new bytes of the file), best first
         outcome.survivors                                     # their positions among the candidates
 
@@ -23,13 +23,14 @@ from ctxrepair.feedback import notice, progress
 from ctxrepair.fix.testing import diagnosis
 from ctxrepair.fix.testing.inventory import Inventory, shared_paths
 from ctxrepair.fix.testing.processes import Run, Runner
-from ctxrepair.fix.testing.scratch import Candidate, ScratchCopy
+from ctxrepair.fix.testing.scratch import PatchedFile, ScratchCopy
 from ctxrepair.repo.git import Repository
 
 MOST_JOBS = 8  # each needs a copy of the tree
 # Unless a limit is given, a run counts as hung at this multiple of the first run's time, plus some slack:
 # a passing run goes on where the failing one stopped, and shares the machine.
-SLOWDOWN_ALLOWED, SLACK_SECONDS = 5, 10.0
+SLOWDOWN_ALLOWED = 5
+SLACK_SECONDS = 10.0
 # Of the whole time: a slower first run would leave too little for the probe and one candidate.
 FIRST_RUN_SHARE = 1 / 3
 # Of the whole time, for each run after a first one that never ended: the bug may be an endless loop.
@@ -76,7 +77,9 @@ class Trials:
     def __init__(
         self, repo: Repository, command: str, limits: Limits, shared: list[str], runner: Runner
     ) -> None:
-        self._repo, self._command, self._runner = repo, command, runner
+        self.command = command
+        self._repo = repo
+        self._runner = runner
         self._deadline = time.monotonic() + limits.total
         self._most_jobs = limits.jobs or min(os.cpu_count() or 1, MOST_JOBS)
         self._jobs = 1
@@ -104,32 +107,35 @@ class Trials:
         """Refuse a command that reads none of these files, since no fix could be told from the bug."""
         if paths and not any(self._reads(path) for path in paths):
             original = f"{self._repo.root}/{paths[0]}"
-            raise diagnosis.unread_copy(self._command, self.baseline, paths[0], original)
+            raise diagnosis.unread_copy(self.command, self.baseline, paths[0], original)
 
-    def search(self, candidates: Iterable[Candidate], wanted: int) -> TrialResults:
+    def search(self, candidates: Iterable[PatchedFile], wanted: int) -> TrialResults:
         """The first `wanted` candidates with which the command passes; all of them for 0."""
         outcome = TrialResults()
-        total = len(candidates) if isinstance(candidates, Sized) else 0
         with ThreadPoolExecutor(self._most_jobs) as pool:
             try:
                 results = self._results(pool, candidates, outcome)
-                for position, run in progress(results, "Trying fixes", total) if total else results:
+                if isinstance(candidates, Sized):
+                    results = progress(results, "Trying fixes", len(candidates))
+                for position, run in results:
                     if self._was_cut_short(run):
                         outcome.out_of_time = True
                         continue
                     self._seconds_testing += run.seconds
                     outcome.tried += 1
-                    outcome.hung += run.hung
-                    outcome.survivors += [position] * run.passed
-                    if run.passed and len(outcome.survivors) == wanted:
-                        break
+                    if run.hung:
+                        outcome.hung += 1
+                    if run.passed:
+                        outcome.survivors.append(position)
+                        if len(outcome.survivors) == wanted:
+                            break
             finally:
                 self._runner.stop_all()
         self._runner.resume()
         return outcome
 
     def _results(
-        self, pool: ThreadPoolExecutor, candidates: Iterable[Candidate], outcome: TrialResults
+        self, pool: ThreadPoolExecutor, candidates: Iterable[PatchedFile], outcome: TrialResults
     ) -> Iterator[tuple[int, Run]]:
         """In rank order, so that the survivors do not depend on which run happens to end first."""
         waiting = self._checked(candidates)
@@ -139,7 +145,8 @@ class Trials:
             running = [future for _, future in started if not future.done()]
             for position, candidate in islice(waiting, self._jobs - len(running)):
                 if self.seconds_left() <= 0:
-                    outcome.out_of_time, waiting = True, iter(())
+                    outcome.out_of_time = True
+                    waiting = iter(())
                     break
                 started.append((position, pool.submit(self._run, candidate)))
                 running.append(started[-1][1])
@@ -151,7 +158,7 @@ class Trials:
                 position, future = started.popleft()
                 yield position, future.result()
 
-    def _checked(self, candidates: Iterable[Candidate]) -> Iterator[tuple[int, Candidate]]:
+    def _checked(self, candidates: Iterable[PatchedFile]) -> Iterator[tuple[int, PatchedFile]]:
         """Those in files that the command reads."""
         for position, (path, content) in enumerate(candidates):
             if self._reads(path):
@@ -199,7 +206,7 @@ class Trials:
         """Stopped by the end of the budget, which says nothing about the code."""
         return run.hung and run.seconds < self.timeout
 
-    def _run(self, candidate: Candidate | None) -> Run:
+    def _run(self, candidate: PatchedFile | None) -> Run:
         try:
             copy = self._idle.pop()
         except IndexError:
@@ -207,7 +214,7 @@ class Trials:
         try:
             copy.prepare(candidate, self._check_time)
             seconds = min(self.timeout, self.seconds_left())
-            run = self._runner.run(copy.command(self._command), copy.cwd, copy.environment(), seconds)
+            run = self._runner.run(copy.command(self.command), copy.cwd, copy.environment(), seconds)
             was_read = candidate is not None and copy.was_read(candidate[0])
             return replace(run, output=copy.relative(run.output), read_candidate=was_read)
         except _Stopped:

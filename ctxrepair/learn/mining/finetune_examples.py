@@ -21,6 +21,8 @@ from ctxrepair.models.spec import Window
 from ctxrepair.repo.git import Repository
 
 _FILE_MARKERS = re.compile("<FILE[BE]>")
+_GZIP_MARK = b"\x1f\x8b"
+_BLANK = "\ufeff\x1a \t\r\n"  # with the marks that Windows puts at the start and the end of a file
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,13 @@ class FinetuneExample:
     held_out: bool | None = None  # None where the source does not say
 
     def bug(self) -> Bug:
-        before, buggy, after = self.context.before, self.context.buggy, self.context.after
-        line = len(before) + bool(buggy)
-        return Bug("", "", before + buggy + after, line, len(before) + len(buggy), insert=not buggy)
+        """In a file that holds just the context."""
+        before = self.context.before
+        buggy = self.context.buggy
+        lines = before + buggy + self.context.after
+        if not buggy:
+            return Bug("", "", lines, len(before), len(before), insert=True)
+        return Bug("", "", lines, len(before) + 1, len(before) + len(buggy))
 
 
 def mined_examples(repo: Repository, tip: str, widest: Window) -> Iterator[FinetuneExample]:
@@ -46,10 +52,12 @@ def read_examples(path: Path) -> Iterator[FinetuneExample]:
     try:
         with _open_text(path) as stream:
             for number, line in enumerate(stream, 1):
-                if line.strip("\ufeff\x1a \t\r\n"):
-                    example = _example(line.lstrip("\ufeff"), f"{path}:{number}")
-                    several_hunks += example is None
-                    yield from [example] if example else []
+                if not line.strip(_BLANK):
+                    continue
+                if example := _example(line.lstrip("\ufeff"), f"{path}:{number}"):
+                    yield example
+                else:
+                    several_hunks += 1
     except UnicodeError:
         raise CtxError(f"{path} is not UTF-8; save it as that") from None
     except (EOFError, gzip.BadGzipFile, zlib.error):
@@ -61,13 +69,16 @@ def read_examples(path: Path) -> Iterator[FinetuneExample]:
 def _open_text(path: Path) -> TextIO:
     raw = path.open("rb")
     start = raw.peek(2)[:2]
-    if start == b"\x1f\x8b":
+    if start == _GZIP_MARK:
         raw.close()
         return gzip.open(path, "rt", encoding="utf-8")
-    return io.TextIOWrapper(raw, "utf-16" if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8")
+    if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return io.TextIOWrapper(raw, "utf-16")
+    return io.TextIOWrapper(raw, "utf-8")
 
 
 def _example(line: str, place: str) -> FinetuneExample | None:
+    """None for a fix of several hunks."""
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -83,7 +94,9 @@ def _example(line: str, place: str) -> FinetuneExample | None:
     if not marked:
         raise CtxError(f'{place} does not mark the bug; in "old", put it between {BUG_START} and {BUG_END}')
     fixed = record["new"].replace(BUG_START, "").replace(BUG_END, "")
-    held_out = None if record.get("train") is None else not record["train"]
+    held_out = None
+    if record.get("train") is not None:
+        held_out = not record["train"]
     return FinetuneExample(Excerpt(_lines(before), _lines(buggy), _lines(after)), _lines(fixed), held_out)
 
 

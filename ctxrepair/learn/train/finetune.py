@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,8 @@ from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, plural, progress
 from ctxrepair.files import write_atomically
 from ctxrepair.fix.members import prompts
-from ctxrepair.fix.members.member import Ballot, Lines
-from ctxrepair.fix.members.neural import load_member
+from ctxrepair.fix.members.member import Ballot, Lines, without_whitespace
+from ctxrepair.fix.members.registry import load_member
 from ctxrepair.fix.members.windows import excerpt
 from ctxrepair.learn.mining.finetune_examples import FinetuneExample, mined_examples, read_examples
 from ctxrepair.models import schema
@@ -28,14 +29,15 @@ from ctxrepair.repo.git import open_repository
 from ctxrepair.repo.settings import Settings
 from ctxrepair.store.cache import digest
 
-RECORD, RECORD_VERSION = "training.json", 1
+RECORD = "training.json"  # in the output folder: what was learned from, and how well
+RECORD_VERSION = 1
 HELD_OUT_SHARE = 10  # one in ten
 TOP = 5
 ENSEMBLE = "ensemble"
 
 
 @dataclass(frozen=True)
-class Plan:
+class FinetunePlan:
     sources: Sequence[Path]
     output: Path
     base: str
@@ -53,7 +55,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Pairs:
+class WindowedExamples:
     """Every example in every window, tokenized when the trainer asks for it."""
 
     tokenizer: Tokenizer
@@ -65,14 +67,15 @@ class Pairs:
         return len(self.examples) * len(self.windows)
 
     def __getitem__(self, number: int) -> Pair:
-        example, window = divmod(number, len(self.windows))
-        part = excerpt(self.examples[example].bug(), self.windows[window])
-        ids = prompts.fitted(part, lambda kept: prompts.marked(self.tokenizer, kept), self.tokens)
-        assert ids
-        return ids, prompts.marked_answer(self.tokenizer, self.examples[example].fixed)
+        example_number, window_number = divmod(number, len(self.windows))
+        example = self.examples[example_number]
+        whole = excerpt(example.bug(), self.windows[window_number])
+        ids = prompts.fitted(whole, partial(prompts.marked, self.tokenizer), self.tokens)
+        assert ids  # examples whose bug alone is too long have been left out
+        return Pair(ids, prompts.marked_answer(self.tokenizer, example.fixed))
 
 
-def finetune(plan: Plan, settings: Settings) -> dict[str, Any] | None:
+def finetune(plan: FinetunePlan, settings: Settings) -> dict[str, Any] | None:
     """What was learned from and how well it does. Of several processes, only the first gets that."""
     if not all(map(find_spec, ("torch", "transformers", "accelerate"))):
         raise CtxError("training needs torch, transformers and accelerate; install ctxrepair[neural,train]")
@@ -91,7 +94,8 @@ def finetune(plan: Plan, settings: Settings) -> dict[str, Any] | None:
         if not (plan.output / name).exists():
             model = load_afresh(base, base.checkpoint, base_folder, "cpu")
             training.add_markers(model, [prompts.BUG_START, prompts.BUG_END])
-            pairs = Pairs(model.tokenizer, _short_enough(model, learned, plan.tokens), windows, plan.tokens)
+            usable = _short_enough(model, learned, plan.tokens)
+            pairs = WindowedExamples(model.tokenizer, usable, windows, plan.tokens)
             training.train(model, pairs, plan.recipe, device, plan.output / name)
     training.leave_process_group()
     if not training.is_first_process():
@@ -110,20 +114,25 @@ def _base_spec(name: str) -> ModelSpec:
     if name not in catalog.tables:
         raise CtxError(f"--base {name} is neither in `git ctx models` nor a folder with a config.json")
     spec = catalog.find(name)
-    if spec.is_encoder or spec.format == "causal":
+    if spec.is_encoder or spec.is_causal:
         raise CtxError(f"--base {name} is no sequence-to-sequence model; name one such as codet5-small")
     return spec._replace(checkpoint=spec.checkpoint_for(spec.windows[0]), half_precision=False)
 
 
-def _gather(plan: Plan) -> tuple[list[FinetuneExample], list[dict[str, str]]]:
-    widest = Window(*map(max, zip(*plan.windows, strict=True)))
+def _gather(plan: FinetunePlan) -> tuple[list[FinetuneExample], list[dict[str, str]]]:
+    """The distinct examples of all sources, and what to record of each source."""
+    widest = Window(
+        before=max(window.before for window in plan.windows),
+        after=max(window.after for window in plan.windows),
+    )
     examples: list[FinetuneExample] = []
     origins = []
     for source in progress(plan.sources, "Reading fixes", len(plan.sources)):
         if source.is_dir():
             repo = open_repository(source)
-            origins.append({"repository": source.resolve().name, "commit": repo.commit("HEAD")})
-            examples += mined_examples(repo, origins[-1]["commit"], widest)
+            tip = repo.commit("HEAD")
+            origins.append({"repository": source.resolve().name, "commit": tip})
+            examples += mined_examples(repo, tip, widest)
         else:
             origins.append({"file": source.name})
             examples += read_examples(source)
@@ -133,11 +142,12 @@ def _gather(plan: Plan) -> tuple[list[FinetuneExample], list[dict[str, str]]]:
 def _split(
     examples: list[FinetuneExample], most_held_out: int
 ) -> tuple[list[FinetuneExample], list[FinetuneExample]]:
-    """By content, so that every process and every rerun splits alike."""
+    """Those to learn from and those held out. Split by content, so that every process and rerun agrees."""
     shuffled = sorted(examples, key=lambda example: digest(example.context, example.fixed))
     if any(example.held_out for example in examples):
         held_out = [example for example in shuffled if example.held_out]
-        return [example for example in shuffled if not example.held_out], held_out[:most_held_out]
+        learned = [example for example in shuffled if not example.held_out]
+        return learned, held_out[:most_held_out]
     count = min(len(examples) // HELD_OUT_SHARE, most_held_out)
     return shuffled[count:], shuffled[:count]
 
@@ -155,9 +165,9 @@ def _short_enough(model: Model, examples: list[FinetuneExample], tokens: int) ->
 
 
 def _claim_output(
-    plan: Plan, base: ModelSpec, origins: object, learned: list[FinetuneExample]
+    plan: FinetunePlan, base: ModelSpec, origins: object, learned: list[FinetuneExample]
 ) -> dict[str, Any]:
-    """Only an empty folder is written to, or one that this same run has begun."""
+    """Gives the run's record. Only an empty folder is written to, or one that this same run has begun."""
     recipe = plan.recipe
     # How a batch is divided may change between runs, as it must when memory runs out.
     options = (recipe.epochs, recipe.learning_rate, recipe.batch_size * recipe.accumulation, plan.tokens)
@@ -184,11 +194,12 @@ def _claim_output(
     return record
 
 
-def _description(plan: Plan) -> str:
+def _description(plan: FinetunePlan) -> str:
     lines = [f"version = {schema.VERSION}", 'format = "marked"']
     lines += [f"input_tokens = {plan.tokens}", f"output_tokens = {plan.tokens}", "", "[checkpoints]"]
     for name, windows in plan.checkpoints().items():
-        lines += [f'"{window}" = {{ folder = "{name}" }}' for window in windows]
+        for window in windows:
+            lines.append(f'"{window}" = {{ folder = "{name}" }}')
     return "\n".join([*lines, ""])
 
 
@@ -200,22 +211,21 @@ def _held_out_scores(folder: Path, examples: list[FinetuneExample], settings: Se
     hits: dict[str, int] = {}
     for example in progress(examples, "Trying held-out fixes", len(examples)):
         bug = example.bug()
-        right = _bare(bug.text + example.fixed if bug.insert else example.fixed)
-        rankings = member.propose(bug)
-        for name, voters in [*((str(each.window), [each]) for each in rankings), (ENSEMBLE, rankings)]:
-            hits[name] = hits.get(name, 0) + (right in _highest_ranking(voters))
-    return {name: count / len(examples) for name, count in hits.items()}
+        answer = bug.text + example.fixed if bug.insert else example.fixed
+        ballots = member.propose(bug)
+        voters = {str(ballot.window): [ballot] for ballot in ballots}
+        voters[ENSEMBLE] = ballots
+        for voter, own_ballots in voters.items():
+            hits.setdefault(voter, 0)
+            if without_whitespace(answer) in _interleaved(own_ballots)[:TOP]:
+                hits[voter] += 1
+    return {voter: count / len(examples) for voter, count in hits.items()}
 
 
-def _highest_ranking(rankings: list[Ballot]) -> list[str]:
+def _interleaved(ballots: list[Ballot]) -> list[str]:
     """The paper's ensemble: every first choice, then every second, each text once."""
-    votes = sorted(
-        (rank, -proposal.score, _bare(proposal.replacement))
-        for ranking in rankings
-        for rank, proposal in enumerate(ranking.proposals)
-    )
-    return list(dict.fromkeys(text for _, _, text in votes))[:TOP]
-
-
-def _bare(lines: Lines) -> str:
-    return "".join("".join(lines).split())
+    votes = []
+    for ballot in ballots:
+        for rank, proposal in enumerate(ballot.proposals):
+            votes.append((rank, -proposal.score, without_whitespace(proposal.replacement)))
+    return list(dict.fromkeys(text for _, _, text in sorted(votes)))

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
+from typing import Any
 
 from ctxrepair.models.local.device import in_batches
-from ctxrepair.models.local.generation import beam_search
+from ctxrepair.models.local.generation import Beam, beam_search
 from ctxrepair.models.local.loading import Model
 from ctxrepair.models.local.tokenizer import Tokenizer
 
 TEXTS_PER_PASS = 48  # attention over a tree is quadratic in its size
+NO_PARENT = -1
 
 
 @dataclass
@@ -17,20 +19,22 @@ class PrefixTree:
     """Token sequences with their shared starts stored once. A parent comes before its children."""
 
     tokens: list[int] = field(default_factory=list)
-    parents: list[int] = field(default_factory=list)  # -1 for a first token
+    parents: list[int] = field(default_factory=list)
     depths: list[int] = field(default_factory=list)
     _nodes: dict[tuple[int, int], int] = field(default_factory=dict)
 
     def add(self, ids: Sequence[int]) -> list[int]:
         """The node of each token."""
-        path, parent = [], -1
+        path = []
+        parent = NO_PARENT
         for depth, token in enumerate(ids):
             node = self._nodes.setdefault((parent, token), len(self.tokens))
             if node == len(self.tokens):
                 self.tokens.append(token)
                 self.parents.append(parent)
                 self.depths.append(depth)
-            path.append(parent := node)
+            path.append(node)
+            parent = node
         return path
 
 
@@ -49,51 +53,72 @@ def next_lines(model: Model, prompt: str, indent: str, beams: int, limit: int) -
     ids = _start_of_text(model) + model.tokenizer.encode(f"{prompt}\n{indent}x")[:-1]
     stops = _line_ends(model.tokenizer)
 
-    def search(_: object) -> list[list[tuple[str, float]]]:
-        (answers,) = beam_search(model, [ids], beams, limit, stops)
-        return [[(model.tokenizer.decode(tokens).split("\n")[0], score) for tokens, score in answers]]
+    def search(batch: Sequence[list[int]]) -> list[list[Beam]]:
+        return beam_search(model, batch, beams, limit, stops)
 
-    return next(in_batches([ids], 1, search))
+    lines = []
+    for beam in next(in_batches([ids], 1, search)):
+        line, _, _ = model.tokenizer.decode(beam.ids).partition("\n")
+        lines.append((line, beam.log_probability))
+    return lines
 
 
 def _score_tree(model: Model, given: int, texts: Sequence[list[int]]) -> list[float]:
-    import torch
-
+    """The log-probability of each text, without that of its first `given` tokens."""
     tree = PrefixTree()
-    paths = [tree.add(ids[:-1]) for ids in texts]  # nothing is predicted from a last token
+    predictors = []  # for each text, the node that predicts each of its scored tokens
+    for ids in texts:
+        path = tree.add(ids[:-1])  # nothing is predicted from a last token
+        predictors.append(path[given - 1 :])
     if not tree.tokens:
         return [0.0] * len(texts)
-    visible = torch.eye(len(tree.tokens), dtype=torch.bool).numpy()
-    for node, parent in enumerate(tree.parents):
-        if parent >= 0:
-            visible[node] |= visible[parent]
-    dtype = model.network.dtype
-    mask = torch.zeros(visible.shape, dtype=dtype).masked_fill(~torch.tensor(visible), torch.finfo(dtype).min)
 
-    predicting = sorted({node for path in paths for node in path[given - 1 :]})
+    nodes = sorted(set[int]().union(*predictors))
+    table = _next_token_log_probabilities(model, tree, nodes)
+    row_of = {node: row for row, node in enumerate(nodes)}
+    scores = []
+    for ids, own_nodes in zip(texts, predictors, strict=True):
+        rows = [row_of[node] for node in own_nodes]
+        scores.append(float(table[rows, ids[given:]].sum()))
+    return scores
+
+
+def _next_token_log_probabilities(model: Model, tree: PrefixTree, nodes: list[int]) -> Any:
+    """A row for each of the nodes, and a column for each token of the vocabulary."""
+    import torch
+
     logits = model.network(
         input_ids=model.padded([tree.tokens], 0),
         position_ids=model.padded([tree.depths], 0),
-        attention_mask=mask[None, None].to(model.device),
-        logits_to_keep=torch.tensor(predicting, dtype=torch.long, device=model.device),
+        attention_mask=_ancestor_mask(tree, model.network.dtype)[None, None].to(model.device),
+        logits_to_keep=torch.tensor(nodes, dtype=torch.long, device=model.device),
         use_cache=False,
     ).logits[0]
-    if len(logits) != len(predicting):  # an architecture that ignores `logits_to_keep`
-        logits = logits[predicting]
-    table = logits.float().log_softmax(-1)
-    row = {node: number for number, node in enumerate(predicting)}
-    return [
-        float(table[[row[node] for node in path[given - 1 :]], ids[given:]].sum())
-        for ids, path in zip(texts, paths, strict=True)
-    ]
+    if len(logits) != len(nodes):  # an architecture that ignores `logits_to_keep`
+        logits = logits[nodes]
+    return logits.float().log_softmax(-1)
+
+
+def _ancestor_mask(tree: PrefixTree, dtype: Any) -> Any:
+    """Lets each node attend to itself and its ancestors only."""
+    import torch
+
+    visible = torch.eye(len(tree.tokens), dtype=torch.bool).numpy()
+    for node, parent in enumerate(tree.parents):
+        if parent != NO_PARENT:
+            visible[node] |= visible[parent]
+    return torch.zeros(visible.shape, dtype=dtype).masked_fill(~torch.tensor(visible), torch.finfo(dtype).min)
 
 
 def _start_of_text(model: Model) -> list[int]:
-    start = model.network.config.bos_token_id
-    return model.tokenizer.start or ([] if start is None else [start])
+    configured = model.network.config.bos_token_id
+    if model.tokenizer.start or configured is None:
+        return model.tokenizer.start
+    return [configured]
 
 
 @cache
 def _line_ends(tokenizer: Tokenizer) -> list[int]:
+    """The tokens that hold a line end."""
     pieces = tokenizer.backend.decode_batch([[token] for token in range(tokenizer.backend.get_vocab_size())])
     return [token for token, piece in enumerate(pieces) if "\n" in piece]

@@ -34,9 +34,8 @@ TUPLES = ("pattern_list", "expression_list", "tuple_pattern", "tuple")
 
 class Flow(NamedTuple):
     tokens: list[str]
-    sources: dict[
-        int, list[int]
-    ]  # in source order, each token that has an edge -> those its value comes from
+    # In source order, each token that has an edge -> those that its value comes from.
+    sources: dict[int, list[int]]
 
 
 def data_flow(language: Language, method: str) -> Flow:
@@ -48,18 +47,20 @@ def data_flow(language: Language, method: str) -> Flow:
         parsed = parse(language, head + method + tail)
     except Unreadable:
         return Flow(tokenize(method), {})
-    root, end = parsed.tree.root_node, len(parsed.code) - len(tail)
-    leaves = [leaf for leaf in _leaves(root) if len(head) <= leaf.start_byte < end]
-    walk = _Walk(leaves)
+    root = parsed.tree.root_node
+    method_end = len(parsed.code) - len(tail)
+    leaves = [leaf for leaf in _leaves(root) if len(head) <= leaf.start_byte < method_end]
+    tokens = [text_of(leaf) for leaf in leaves]
+    walk = _FlowWalk(leaves)
     try:
         walk.visit(root, {})
     except RecursionError:
-        walk.edges.clear()
-    nodes = sorted({token for edge in walk.edges for token in edge})
-    sources: dict[int, list[int]] = {token: [] for token in nodes}
+        return Flow(tokens, {})
+    sources: dict[int, list[int]] = {}
     for token, source in sorted(walk.edges):
-        sources[token].append(source)
-    return Flow([text_of(leaf) for leaf in leaves], sources)
+        sources.setdefault(token, []).append(source)
+        sources.setdefault(source, [])
+    return Flow(tokens, dict(sorted(sources.items())))
 
 
 def _surroundings(language: Language, method: str) -> tuple[str, str]:
@@ -67,9 +68,13 @@ def _surroundings(language: Language, method: str) -> tuple[str, str]:
     if language.name == "java":
         return "class _ {\n", "\n}"
     # Its first line has lost its indentation, which must match that of `def` after a decorator.
-    header = next((line for line in method.split("\n") if line.lstrip().startswith(("def ", "async "))), "")
-    indent = header[: len(header) - len(header.lstrip())]
-    return f"if True:\n{indent}" if indent else "", "\n"
+    for line in method.split("\n"):
+        code = line.lstrip()
+        if code.startswith(("def ", "async ")):
+            if indent := line.removesuffix(code):
+                return f"if True:\n{indent}", "\n"
+            break
+    return "", "\n"
 
 
 def _leaves(root: Node) -> Iterator[Node]:
@@ -84,15 +89,17 @@ def _leaves(root: Node) -> Iterator[Node]:
             yield node
 
 
-class _Walk:
+class _FlowWalk:
     """Visits a tree in the order of execution. Each visit updates `reaching` in place."""
 
     def __init__(self, leaves: list[Node]) -> None:
         self.edges: set[tuple[int, int]] = set()  # (token, where its value comes from)
-        # A keyword's or an operator's type is its own text.
-        self._values = {leaf.id: n for n, leaf in enumerate(leaves) if leaf.type != text_of(leaf)}
-        self._values |= {leaf.id: n for n, leaf in enumerate(leaves) if leaf.type == "identifier"}
         self._leaves = leaves
+        self._values = {}  # the node id of each name or literal -> its number among the tokens
+        for token, leaf in enumerate(leaves):
+            # A keyword's or an operator's type is its own text.
+            if leaf.type == "identifier" or leaf.type != text_of(leaf):
+                self._values[leaf.id] = token
         self._steps = 0
 
     def visit(self, node: Node, reaching: Reaching) -> None:
@@ -106,6 +113,7 @@ class _Walk:
         elif node.type == "update_expression":
             self._define(node, node, reaching)
         elif node.type in LOOPS:
+            # Twice, so that a definition late in the body reaches a use early in it.
             self._statement(node, reaching)
             self._statement(node, reaching, without=node.children_by_field_name("init"))
         else:
@@ -114,13 +122,15 @@ class _Walk:
     def _use(self, token: int, reaching: Reaching) -> None:
         name = text_of(self._leaves[token])
         if name in reaching:
-            self.edges.update((token, source) for source in reaching[name] if source != token)
+            for source in reaching[name] - {token}:
+                self.edges.add((token, source))
         elif self._leaves[token].type == "identifier":  # a parameter, a field or a function
             reaching[name] = frozenset([token])
 
     def _statement(self, node: Node, reaching: Reaching, without: Sequence[Node] = ()) -> None:
-        fields = DEFINITIONS.get(node.type)
-        target, value = map(node.child_by_field_name, fields) if fields else (None, None)
+        target = value = None
+        if node.type in DEFINITIONS:
+            target, value = map(node.child_by_field_name, DEFINITIONS[node.type])
         if target:
             self._define(target, value, reaching)
         rest = [child for child in node.children if child not in (target, value, *without)]
@@ -129,35 +139,50 @@ class _Walk:
             self.visit(child, reaching)
 
     def _define(self, target: Node, value: Node | None, reaching: Reaching) -> None:
-        for child in [] if value is None else value.children if value == target else [value]:
-            self.visit(child, reaching)
-        pairs = [(target, value)]
-        both_tuples = value and target.type in TUPLES and value.type in TUPLES
-        if value and both_tuples and target.named_child_count == value.named_child_count:
-            pairs = list(zip(target.named_children, value.named_children, strict=True))
-        for defined, source in pairs:
-            sources = self._values_in(source) if source else []
+        if value == target:  # as in `count++`
+            for child in target.children:
+                self.visit(child, reaching)
+        elif value:
+            self.visit(value, reaching)
+        for defined, assigned in _assignments(target, value):
+            sources = self._values_in(assigned) if assigned else []
             for token in self._values_in(defined):
-                self.edges.update((token, each) for each in sources)
+                for source in sources:
+                    self.edges.add((token, source))
                 if self._leaves[token].type == "identifier":
                     reaching[text_of(self._leaves[token])] = frozenset([token])
 
     def _branch(self, node: Node, reaching: Reaching) -> None:
         """Java nests its `else if`; Python lists each `elif` as one more alternative."""
-        ends, falls_through = [], True
+        paths = []  # what reaches the end of each way through the statement
+        has_else = False
         for arm in [node, *node.children_by_field_name("alternative")]:
             if arm == node or arm.type == "elif_clause":
                 for condition in arm.children_by_field_name("condition"):
                     self.visit(condition, reaching)
                 body = arm.child_by_field_name("consequence")
             else:
-                body, falls_through = arm, False
-            ends.append(dict(reaching))
+                body = arm
+                has_else = True
+            through_arm = dict(reaching)
             if body:
-                self.visit(body, ends[-1])
-        ends += [dict(reaching)] * falls_through
-        for name in set[str]().union(*ends):
-            reaching[name] = frozenset[int]().union(*(end.get(name, ()) for end in ends))
+                self.visit(body, through_arm)
+            paths.append(through_arm)
+        if not has_else:
+            paths.append(dict(reaching))
+
+        reaching.clear()
+        for path in paths:
+            for name, definitions in path.items():
+                reaching[name] = reaching.get(name, frozenset()) | definitions
 
     def _values_in(self, node: Node) -> list[int]:
         return [self._values[leaf.id] for leaf in _leaves(node) if leaf.id in self._values]
+
+
+def _assignments(target: Node, value: Node | None) -> list[tuple[Node, Node | None]]:
+    """`a, b = c, d` is two assignments."""
+    both_tuples = value and target.type in TUPLES and value.type in TUPLES
+    if value and both_tuples and target.named_child_count == value.named_child_count:
+        return list(zip(target.named_children, value.named_children, strict=True))
+    return [(target, value)]

@@ -18,32 +18,32 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 USE_THE_CPU = "run `git config ctx.device cpu`"
+FIRST_CUDA_WITH_BFLOAT16 = 8  # the compute capability of NVIDIA's Ampere
+DRIVER_FILES = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")  # NVIDIA's, AMD's, and NVIDIA's under WSL
 
 
 def choose_device(setting: str) -> str:
     """What `ctx.device` comes to on this machine. Imports torch, unless it is plainly the CPU."""
     if setting == "cpu" or (setting == "auto" and not _has_gpu_driver()):
         return "cpu"
-    import torch
-
-    gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
-    present = [*["cuda"] * bool(gpus), *(f"cuda:{number}" for number in range(gpus))]
-    present += ["mps"] * torch.backends.mps.is_available() + ["cpu"]
-    if setting != "auto" and setting not in present:
+    present = _present_devices()
+    if setting == "auto":
+        return present[0]
+    if setting not in present:
         raise ModelUnavailable(f"ctx.device is {setting}, which torch does not see here; {USE_THE_CPU}")
-    return present[0] if setting == "auto" else setting
+    return setting
 
 
 def expected_device(setting: str) -> str:
     """As `choose_device`, but torch is asked only once a day, or when it or the visible GPUs change."""
-    torch = find_spec("torch") if setting != "cpu" and _has_gpu_driver() else None
+    if setting == "cpu" or not _has_gpu_driver():
+        return "cpu"
+    torch = find_spec("torch")
     if torch is None or torch.origin is None:
         return "cpu"
     installed = Path(torch.origin).stat().st_mtime_ns
     key = digest(setting, platform.node(), torch.origin, installed, os.environ.get("CUDA_VISIBLE_DEVICES"))
-    if (device := notes.recall(key)) is None:
-        notes.keep(key, device := choose_device(setting))
-    return device
+    return notes.recall_or_ask(key, lambda: choose_device(setting))
 
 
 def precision(spec: ModelSpec, device: str) -> Any:
@@ -54,13 +54,17 @@ def precision(spec: ModelSpec, device: str) -> Any:
         return torch.float32
     if spec.is_encoder:
         return torch.float16
-    return torch.bfloat16 if has_bfloat16(device) else torch.float32
+    if has_bfloat16(device):
+        return torch.bfloat16
+    return torch.float32
 
 
 def has_bfloat16(device: str) -> bool:
     import torch
 
-    return device.startswith("cuda") and torch.cuda.get_device_capability(device)[0] >= 8
+    return (
+        device.startswith("cuda") and torch.cuda.get_device_capability(device)[0] >= FIRST_CUDA_WITH_BFLOAT16
+    )
 
 
 def in_batches(
@@ -91,8 +95,20 @@ def is_out_of_memory(error: BaseException) -> bool:
     return "out of memory" in str(error) or "can't allocate memory" in str(error)
 
 
+def _present_devices() -> list[str]:
+    """The fastest first."""
+    import torch
+
+    devices = []
+    if torch.cuda.is_available():
+        devices.append("cuda")
+        devices += [f"cuda:{number}" for number in range(torch.cuda.device_count())]
+    if torch.backends.mps.is_available():
+        devices.append("mps")
+    return [*devices, "cpu"]
+
+
 def _has_gpu_driver() -> bool:
     if sys.platform == "darwin":
         return platform.machine() == "arm64"
-    nvidia, amd, nvidia_under_wsl = Path("/dev/nvidiactl"), Path("/dev/kfd"), Path("/dev/dxg")
-    return nvidia.exists() or amd.exists() or nvidia_under_wsl.exists() or bool(shutil.which("nvidia-smi"))
+    return any(Path(file).exists() for file in DRIVER_FILES) or bool(shutil.which("nvidia-smi"))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +17,11 @@ from ctxrepair.syntax.tokens import words
 METHODS_PER_BATCH = {"cpu": 8, "mps": 32, "cuda": 128}
 NODE_SHARE = 5  # up to a fifth of the input is kept for nodes: 64 of 320
 BLOCKED = -10_000.0  # added to an attention score; what GraphCodeBERT was trained with
-NODE_POSITION, PADDING_POSITION, FIRST_POSITION = 0, 1, 2
+
+# GraphCodeBERT's position ids. Tokens count up from the last.
+NODE_POSITION = 0
+PADDING_POSITION = 1
+FIRST_POSITION = 2
 
 
 class FlowNode(NamedTuple):
@@ -28,7 +31,7 @@ class FlowNode(NamedTuple):
     sources: list[int]  # other nodes
 
 
-class Input(NamedTuple):
+class EncoderInput(NamedTuple):
     ids: list[int]
     nodes: Sequence[FlowNode] = ()
 
@@ -37,17 +40,20 @@ class Input(NamedTuple):
         return len(self.ids) + len(self.nodes)
 
 
-def prepare(spec: ModelSpec, tokenizer: Tokenizer, language: Language, method: str) -> Input:
+def prepare(spec: ModelSpec, tokenizer: Tokenizer, language: Language, method: str) -> EncoderInput:
+    """A method's text as the model's format wants it, cut to the model's limit."""
     if spec.format == "dataflow":
         return _with_graph(tokenizer, data_flow(language, method), spec.input_tokens)
     # A model of prose knows `parse header`, and not `parseHeader`.
     pieces = words(method) if spec.format == "words" else data_flow(language, method).tokens
-    mode = [tokenizer.id_of("<encoder-only>"), *tokenizer.end] if spec.format == "unixcoder" else []
-    ids = mode + tokenizer.encode(" ".join(pieces[: spec.input_tokens]))
-    return Input(tokenizer.wrap(ids[: spec.input_tokens - len(tokenizer.wrap([]))]))
+    ids = tokenizer.encode(" ".join(pieces[: spec.input_tokens]))
+    if spec.format == "unixcoder":
+        ids = [tokenizer.id_of("<encoder-only>"), *tokenizer.end, *ids]
+    room = spec.input_tokens - len(tokenizer.start) - len(tokenizer.end)
+    return EncoderInput(tokenizer.wrap(ids[:room]))
 
 
-def embed(spec: ModelSpec, model: Model, inputs: Sequence[Input]) -> Iterator[tuple[int, np.ndarray]]:
+def embed(spec: ModelSpec, model: Model, inputs: Sequence[EncoderInput]) -> Iterator[tuple[int, np.ndarray]]:
     """The number of each input with its unit vector. Inputs of like length share a batch, longest first."""
     order = sorted(range(len(inputs)), key=lambda number: -inputs[number].length)
     run = partial(_embed_batch, model, spec.format == "dataflow")
@@ -55,27 +61,34 @@ def embed(spec: ModelSpec, model: Model, inputs: Sequence[Input]) -> Iterator[tu
     return zip(order, in_batches([inputs[number] for number in order], size, run), strict=True)
 
 
-def _with_graph(tokenizer: Tokenizer, flow: Flow, length: int) -> Input:
-    room = length - 2 - min(len(flow.sources), length // NODE_SHARE)
-    pieces = [tokenizer.encode(f" {token}" if n else token) for n, token in enumerate(flow.tokens[:room])]
-    ids = tokenizer.wrap([number for piece in pieces for number in piece][:room])
-    starts = list(accumulate(map(len, pieces), initial=1))
-    kept = {token: node for node, token in enumerate(list(flow.sources)[: length - len(ids)])}
+def _with_graph(tokenizer: Tokenizer, flow: Flow, length: int) -> EncoderInput:
+    """The sub-tokens that fit, and then as many nodes as do."""
+    control_tokens = 2  # one at each end
+    room = length - control_tokens - min(len(flow.sources), length // NODE_SHARE)
+    sub_tokens: list[int] = []
+    spans = {}  # of the tokens that fit whole, among the ids
+    for token, text in enumerate(flow.tokens[:room]):
+        start = len(sub_tokens)
+        sub_tokens += tokenizer.encode(f" {text}" if token else text)
+        if len(sub_tokens) <= room:
+            spans[token] = range(start + 1, len(sub_tokens) + 1)
+    ids = tokenizer.wrap(sub_tokens[:room])
 
-    def span(token: int) -> range:
-        whole = token < len(pieces) and starts[token + 1] < len(ids)
-        return range(starts[token], starts[token + 1]) if whole else range(0)
+    kept_tokens = list(flow.sources)[: length - len(ids)]
+    node_of = {token: node for node, token in enumerate(kept_tokens)}
+    nodes = []
+    for token in kept_tokens:
+        sources = [node_of[source] for source in flow.sources[token] if source in node_of]
+        nodes.append(FlowNode(spans.get(token, range(0)), sources))
+    return EncoderInput(ids, nodes)
 
-    nodes = [FlowNode(span(t), [kept[each] for each in flow.sources[t] if each in kept]) for t in kept]
-    return Input(ids, nodes)
 
-
-def _embed_batch(model: Model, with_graph: bool, inputs: Sequence[Input]) -> list[np.ndarray]:
+def _embed_batch(model: Model, with_graph: bool, inputs: Sequence[EncoderInput]) -> list[np.ndarray]:
     import torch
 
-    padding = model.network.config.pad_token_id or 0
-    ids = model.padded([each.ids + [padding] * len(each.nodes) for each in inputs], padding)
-    present = model.padded([[1] * each.length for each in inputs], 0)
+    padding = model.padding_id
+    ids = model.padded([method.ids + [padding] * len(method.nodes) for method in inputs], padding)
+    present = model.padded([[1] * method.length for method in inputs], 0)
     if with_graph:
         states = _graph_guided_states(model, inputs, ids)
     else:
@@ -84,33 +97,49 @@ def _embed_batch(model: Model, with_graph: bool, inputs: Sequence[Input]) -> lis
     return list(torch.nn.functional.normalize(total, dim=-1).cpu().numpy())
 
 
-def _graph_guided_states(model: Model, inputs: Sequence[Input], ids: Any) -> Any:
+def _graph_guided_states(model: Model, inputs: Sequence[EncoderInput], ids: Any) -> Any:
+    """The last layer, where a node enters as the mean of its sub-tokens and attention follows the graph."""
     import torch
 
-    count, width = ids.shape
-    sees = np.zeros((count, width, width), bool)
-    positions = np.full((count, width), PADDING_POSITION)
-    for row, (tokens, nodes) in enumerate(inputs):
-        first_node, end = len(tokens), len(tokens) + len(nodes)
-        positions[row, :first_node] = FIRST_POSITION + np.arange(first_node)
-        positions[row, first_node:end] = NODE_POSITION
-        sees[row, :first_node, :first_node] = True
-        sees[row, [0, first_node - 1], :end] = True
-        for place, node in enumerate(nodes, first_node):
-            sees[row, place, node.span] = sees[row, node.span, place] = True
-            sees[row, place, [first_node + source for source in node.sources]] = True
+    width = ids.shape[1]
+    visible = torch.from_numpy(np.stack([_visibility(method, width) for method in inputs])).to(model.device)
+    positions = torch.from_numpy(np.stack([_positions(method, width) for method in inputs])).to(model.device)
+    is_node = positions == NODE_POSITION
+    is_token = positions >= FIRST_POSITION
 
-    visible, position_ids = (torch.from_numpy(array).to(model.device) for array in (sees, positions))
-    is_node, is_token = position_ids == NODE_POSITION, position_ids >= FIRST_POSITION
     vectors = model.network.get_input_embeddings()(ids)
-    own_tokens = (visible & is_node[:, :, None] & is_token[:, None, :]).to(vectors.dtype)
-    means = own_tokens @ vectors / own_tokens.sum(-1, keepdim=True).clamp(min=1)
+    sub_tokens = (visible & is_node[:, :, None] & is_token[:, None, :]).to(vectors.dtype)
+    node_vectors = sub_tokens @ vectors / sub_tokens.sum(-1, keepdim=True).clamp(min=1)
+
     # A node cut off from its tokens may be blocked from everything alike, which is to see everything.
     # Saying so outright keeps padding and half precision from changing its vector.
     blind = ~visible.any(-1, keepdim=True)
-    visible |= blind & (position_ids != PADDING_POSITION)[:, None, :]
+    visible |= blind & (positions != PADDING_POSITION)[:, None, :]
     return model.network(
-        inputs_embeds=torch.where(is_node[..., None], means, vectors),
-        position_ids=position_ids,
-        attention_mask=((~visible) * BLOCKED).to(vectors.dtype)[:, None],
+        inputs_embeds=torch.where(is_node[..., None], node_vectors, vectors),
+        position_ids=positions,
+        attention_mask=torch.where(visible, 0.0, BLOCKED).to(vectors.dtype)[:, None],
     ).last_hidden_state
+
+
+def _visibility(method: EncoderInput, width: int) -> np.ndarray:
+    """Whether the place of each row may attend to the place of each column."""
+    first_node = len(method.ids)
+    control_tokens = [0, first_node - 1]
+    sees = np.zeros((width, width), bool)
+    sees[:first_node, :first_node] = True
+    sees[control_tokens, : method.length] = True
+    for place, node in enumerate(method.nodes, first_node):
+        sees[place, node.span] = True
+        sees[node.span, place] = True
+        for source in node.sources:
+            sees[place, first_node + source] = True
+    return sees
+
+
+def _positions(method: EncoderInput, width: int) -> np.ndarray:
+    first_node = len(method.ids)
+    positions = np.full(width, PADDING_POSITION)
+    positions[:first_node] = FIRST_POSITION + np.arange(first_node)
+    positions[first_node : method.length] = NODE_POSITION
+    return positions

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ctxrepair.models.local.loading import Model, import_transformers
 
 
-class Answer(NamedTuple):
+class Beam(NamedTuple):
     ids: list[int]  # up to and with the token that ended it
     log_probability: float
 
@@ -18,21 +18,21 @@ def beam_search(
     limit: int,
     stops: Collection[int],
     opening: Sequence[int] = (),
-) -> list[list[Answer]]:
-    """For each input its answers, best first. One that `limit` cuts short is dropped.
+) -> list[list[Beam]]:
+    """For each input its beams, best first. One that `limit` cuts short is dropped.
 
-    `opening` is forced on the decoder and left out of the answers. A causal model takes one input at a time.
+    `opening` is forced on the decoder and left out of the beams. A causal model takes one input at a time.
     """
-    config = model.network.config
-    filler = config.pad_token_id or 0
+    filler = model.padding_id
     arguments = {
         "input_ids": model.padded(list(inputs), filler),
         "attention_mask": model.padded([[1] * len(ids) for ids in inputs], 0),
     }
-    given = len(inputs[0])
-    if config.is_encoder_decoder:
+    given = len(inputs[0])  # how many tokens of each output row are not the model's own
+    if model.network.config.is_encoder_decoder:
         forced = [decoder_start(model), *opening]
-        arguments["decoder_input_ids"], given = model.padded([forced] * len(inputs), filler), len(forced)
+        arguments["decoder_input_ids"] = model.padded([forced] * len(inputs), filler)
+        given = len(forced)
     # Replaced whole, since a checkpoint may ask for sampling or penalties that suit prose.
     model.network.generation_config = import_transformers().GenerationConfig(
         num_beams=max(beams, 2),  # a greedy search reports no score
@@ -47,15 +47,19 @@ def beam_search(
     )
     output = model.network.generate(**arguments)
 
-    answers: list[list[Answer]] = [[] for _ in inputs]
+    finished: list[list[Beam]] = [[] for _ in inputs]
     rows = zip(output.sequences[:, given:].tolist(), output.sequences_scores.tolist(), strict=True)
-    for number, (ids, score) in enumerate(rows):
-        if length := next((place for place, token in enumerate(ids, 1) if token in stops), 0):
-            answers[number // beams].append(Answer(ids[:length], score))
-    return answers
+    for row, (ids, score) in enumerate(rows):
+        for length, token in enumerate(ids, 1):
+            if token in stops:
+                finished[row // beams].append(Beam(ids[:length], score))
+                break
+    return finished
 
 
 def decoder_start(model: Model) -> int:
     """T5 starts with its padding token, which not every configuration says."""
     start = getattr(model.network.config, "decoder_start_token_id", None)
-    return int(model.network.config.pad_token_id or 0 if start is None else start)
+    if start is None:
+        return model.padding_id
+    return int(start)

@@ -10,9 +10,11 @@ from ctxrepair.errors import ModelUnavailable
 from ctxrepair.feedback import shell_word
 from ctxrepair.models.download import fetch, fingerprint, remember_problem
 from ctxrepair.models.local.device import USE_THE_CPU, choose_device, is_out_of_memory, precision
-from ctxrepair.models.local.llama import Llama, is_plain_llama
+from ctxrepair.models.local.llama import load_plain_llama
 from ctxrepair.models.local.tokenizer import Tokenizer
-from ctxrepair.models.spec import Checkpoint, ModelSpec
+from ctxrepair.models.spec import Checkpoint, ModelSpec, Window
+
+LONGEST_CAUSE = 120  # characters of a library's message that are shown
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,10 @@ class Model:
     network: Any
     tokenizer: Tokenizer
     device: str
+
+    @property
+    def padding_id(self) -> int:
+        return int(self.network.config.pad_token_id or 0)
 
     def padded(self, rows: list[list[int]], filler: int) -> Any:
         """Rows of any lengths as one tensor on the device."""
@@ -33,6 +39,7 @@ _loaded: dict[tuple[object, ...], Model] = {}  # a server answers many queries
 
 
 def load(spec: ModelSpec, checkpoint: Checkpoint, device_setting: str) -> Model:
+    """Downloads the checkpoint if need be, and keeps it in memory until its files change."""
     folder = fetch(spec, checkpoint)
     key = (fingerprint(spec, checkpoint), device_setting, spec.half_precision, bool(spec.beams))
     if key not in _loaded:
@@ -40,19 +47,24 @@ def load(spec: ModelSpec, checkpoint: Checkpoint, device_setting: str) -> Model:
     return _loaded[key]
 
 
+def load_for_windows(spec: ModelSpec, device_setting: str) -> dict[Window, Model]:
+    """Windows that share a checkpoint share one model."""
+    return {window: load(spec, spec.checkpoint_for(window), device_setting) for window in spec.windows}
+
+
 def load_afresh(spec: ModelSpec, checkpoint: Checkpoint, folder: Path, device: str) -> Model:
+    """A copy that nobody else holds, and that may therefore be trained."""
     try:
         tokenizer = Tokenizer(folder)
-        if spec.format == "causal" and not spec.beams and is_plain_llama(folder):
-            return Model(Llama(folder, device, precision(spec, device)), tokenizer, device)
-        return Model(_read_network(spec, folder, device).to(device).eval(), tokenizer, device)
+        return Model(_network(spec, folder, device), tokenizer, device)
     except Exception as error:  # each file format has errors of its own, and some are plain `Exception`
         if is_out_of_memory(error):
             raise ModelUnavailable(f"it does not fit in the memory of {device}; {USE_THE_CPU}") from None
-        cause = (str(error).strip() or type(error).__name__).splitlines()[0].split(". ")[0][:120]
-        cure = f"run `git ctx models pull --force {shell_word(spec.name)}`"
-        cure = "replace its files" if checkpoint.folder or spec.state_dict else cure
-        problem = f"{checkpoint} is damaged or is no '{spec.format}' model ({cause}); {cure}"
+        if checkpoint.folder or spec.state_dict:
+            cure = "replace its files"
+        else:
+            cure = f"run `git ctx models pull --force {shell_word(spec.name)}`"
+        problem = f"{checkpoint} is damaged or is no '{spec.format}' model ({_first_sentence(error)}); {cure}"
         raise remember_problem(spec, checkpoint, problem) from error
 
 
@@ -68,17 +80,25 @@ def import_transformers() -> Any:
     return transformers
 
 
-def _read_network(spec: ModelSpec, folder: Path, device: str) -> Any:
+def _network(spec: ModelSpec, folder: Path, device: str) -> Any:
+    dtype = precision(spec, device)
+    only_scores = spec.is_causal and not spec.beams
+    if only_scores and not spec.state_dict and (llama := load_plain_llama(folder, device, dtype)):
+        return llama
+    return _transformers_network(spec, folder, dtype).to(device).eval()
+
+
+def _transformers_network(spec: ModelSpec, folder: Path, dtype: Any) -> Any:
     transformers = import_transformers()
-    options = {"dtype": precision(spec, device), "trust_remote_code": False, "weights_only": True}
+    options = {"dtype": dtype, "trust_remote_code": False, "weights_only": True, "local_files_only": True}
     if spec.is_encoder:
-        # Marked as a decoder, UniXcoder would attend only to the left.
-        kind, options = transformers.AutoModel, options | {"is_decoder": False}
-    elif spec.format == "causal":
-        kind = transformers.AutoModelForCausalLM
+        auto_class = transformers.AutoModel
+        options["is_decoder"] = False  # marked as a decoder, UniXcoder would attend only to the left
+    elif spec.is_causal:
+        auto_class = transformers.AutoModelForCausalLM
     else:
-        kind = transformers.AutoModelForSeq2SeqLM
-    network, report = kind.from_pretrained(folder, local_files_only=True, output_loading_info=True, **options)
+        auto_class = transformers.AutoModelForSeq2SeqLM
+    network, report = auto_class.from_pretrained(folder, output_loading_info=True, **options)
     _insist_on_weights(report["missing_keys"])
     if spec.state_dict:
         _load_state_dict(network, spec.state_dict)
@@ -100,3 +120,9 @@ def _insist_on_weights(missing_keys: list[str]) -> None:
     """transformers fills what is missing with random numbers. Only the unused pooler may be."""
     if missing := sorted(key for key in missing_keys if not key.startswith("pooler.")):
         raise ValueError(f"no weights for {missing[0]}")
+
+
+def _first_sentence(error: Exception) -> str:
+    message = str(error).strip() or type(error).__name__
+    first_line = message.splitlines()[0]
+    return first_line.split(". ")[0][:LONGEST_CAUSE]

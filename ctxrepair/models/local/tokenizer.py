@@ -15,10 +15,11 @@ class Tokenizer:
         self.backend.no_truncation()
         # Otherwise a `</s>` inside a string literal would end the input.
         self.backend.encode_special_tokens = True
+        # The control tokens around every input are those that come around a single letter.
         probe = self.backend.encode("a")
-        first, after = probe.special_tokens_mask.index(0), probe.special_tokens_mask[::-1].index(0)
-        self.start: list[int] = probe.ids[:first]
-        self.end: list[int] = probe.ids[len(probe.ids) - after :]
+        plain = [place for place, special in enumerate(probe.special_tokens_mask) if not special]
+        self.start: list[int] = probe.ids[: plain[0]]
+        self.end: list[int] = probe.ids[plain[-1] + 1 :]
 
     def encode(self, text: str) -> list[int]:
         valid = text.encode(errors="replace").decode()
@@ -32,9 +33,9 @@ class Tokenizer:
         return [*self.start, *ids, *self.end]
 
     def id_of(self, token: str) -> int:
-        if (found := self.backend.token_to_id(token)) is None:
+        if (number := self.backend.token_to_id(token)) is None:
             raise ModelUnavailable(f"its tokenizer has no {token}; correct `format` in models.toml")
-        return int(found)
+        return int(number)
 
     def ids_starting_with(self, prefix: str) -> list[int]:
         added = self.backend.get_added_tokens_decoder()
@@ -63,10 +64,13 @@ def _byte_level_backend(folder: Path) -> Any:
     backend = Tokenizer(models.BPE.from_file(str(folder / "vocab.json"), str(folder / "merges.txt")))
     backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     backend.decoder = decoders.ByteLevel()
-    for entry in _special_tokens(folder):
-        token = entry if isinstance(entry, dict) else {"content": entry}
-        backend.add_special_tokens([AddedToken(token["content"], lstrip=token.get("lstrip", False))])
-    start, end = backend.token_to_id("<s>"), backend.token_to_id("</s>")
+    for token in _special_tokens(folder):
+        if isinstance(token, dict):
+            backend.add_special_tokens([AddedToken(token["content"], lstrip=token.get("lstrip", False))])
+        else:
+            backend.add_special_tokens([AddedToken(token)])
+    start = backend.token_to_id("<s>")
+    end = backend.token_to_id("</s>")
     if start is not None and end is not None:
         backend.post_processor = processors.RobertaProcessing(
             ("</s>", end), ("<s>", start), add_prefix_space=False
@@ -75,10 +79,18 @@ def _byte_level_backend(folder: Path) -> Any:
 
 
 def _special_tokens(folder: Path) -> list[Any]:
-    def read(name: str) -> dict[str, Any]:
-        return dict(json.loads((folder / name).read_bytes())) if (folder / name).is_file() else {}
+    """Each is its text, or a table with the text as `content`."""
+    added = _json_if_any(folder / "added_tokens.json")
+    tokens = sorted(added, key=lambda token: added[token])  # they take the next free ids, so order matters
+    for named in _json_if_any(folder / "special_tokens_map.json").values():
+        if isinstance(named, list):
+            tokens += named
+        else:
+            tokens.append(named)
+    return tokens
 
-    added = read("added_tokens.json")  # these take the next free ids, so their order matters
-    named = read("special_tokens_map.json").values()
-    listed = [token for value in named for token in (value if isinstance(value, list) else [value])]
-    return [*sorted(added, key=added.__getitem__), *listed]
+
+def _json_if_any(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        return {}
+    return dict(json.loads(path.read_bytes()))

@@ -14,11 +14,15 @@ from ctxrepair.models.local.device import has_bfloat16, is_out_of_memory
 from ctxrepair.models.local.generation import decoder_start
 from ctxrepair.models.local.loading import Model, import_transformers
 
-Pair = tuple[list[int], list[int]]  # an input and its answer
-
 SEED = 42
-SAVES_PER_RUN, MOST_STEPS_BETWEEN_SAVES = 10, 500
+SAVES_PER_RUN = 10
+MOST_STEPS_BETWEEN_SAVES = 500
 NOT_LEARNED = -100  # the label that the loss skips
+
+
+class Pair(NamedTuple):
+    prompt: list[int]
+    answer: list[int]
 
 
 class Dataset(Protocol):
@@ -43,7 +47,8 @@ def is_first_process() -> bool:
 def add_markers(model: Model, markers: list[str]) -> None:
     import_transformers().set_seed(SEED)  # every process must draw the same new embeddings
     model.tokenizer.backend.add_special_tokens(markers)
-    if (size := model.tokenizer.backend.get_vocab_size()) > model.network.config.vocab_size:
+    size = model.tokenizer.backend.get_vocab_size()
+    if size > model.network.config.vocab_size:
         model.network.resize_token_embeddings(size, mean_resizing=False)
     model.network.config.decoder_start_token_id = decoder_start(model)
 
@@ -83,6 +88,7 @@ def leave_process_group() -> None:
 def _arguments(recipe: Recipe, device: str, output: Path, examples: int) -> Any:
     processes = int(os.environ.get("WORLD_SIZE", "1"))
     steps = recipe.epochs * examples / (recipe.batch_size * recipe.accumulation * processes)
+    steps_between_saves = min(max(int(steps / SAVES_PER_RUN), 1), MOST_STEPS_BETWEEN_SAVES)
     return import_transformers().TrainingArguments(
         output_dir=str(output),
         num_train_epochs=recipe.epochs,
@@ -94,7 +100,7 @@ def _arguments(recipe: Recipe, device: str, output: Path, examples: int) -> Any:
         fp16=device.startswith("cuda") and not has_bfloat16(device),
         ddp_backend="gloo" if device == "cpu" and processes > 1 else None,
         ddp_find_unused_parameters=False,
-        save_steps=min(max(int(steps / SAVES_PER_RUN), 1), MOST_STEPS_BETWEEN_SAVES),
+        save_steps=steps_between_saves,
         save_total_limit=2,
         seed=SEED,
         remove_unused_columns=False,
@@ -106,9 +112,10 @@ def _arguments(recipe: Recipe, device: str, output: Path, examples: int) -> Any:
 
 
 def _collate(model: Model, batch: list[Pair]) -> dict[str, Any]:
-    inputs, answers = ([pair[side] for pair in batch] for side in (0, 1))
+    inputs = [pair.prompt for pair in batch]
+    answers = [pair.answer for pair in batch]
     return {
-        "input_ids": model.padded(inputs, model.network.config.pad_token_id or 0),
+        "input_ids": model.padded(inputs, model.padding_id),
         "attention_mask": model.padded([[1] * len(ids) for ids in inputs], 0),
         "labels": model.padded(answers, NOT_LEARNED),
     }
@@ -120,7 +127,10 @@ def _last_whole_save(folder: Path) -> str | None:
     for state in folder.glob("checkpoint-*/trainer_state.json"):
         with suppress(ValueError):
             saves.append((json.loads(state.read_bytes())["global_step"], str(state.parent)))
-    return max(saves)[1] if saves else None
+    if not saves:
+        return None
+    _step, latest = max(saves)
+    return latest
 
 
 def _progress_callback(label: str) -> Any:

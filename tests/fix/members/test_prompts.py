@@ -5,7 +5,8 @@ import pytest
 from ctxrepair.fix.members import prompts
 from ctxrepair.fix.members.member import Bug
 from ctxrepair.fix.members.prompts import Hole
-from ctxrepair.fix.members.windows import Excerpt, as_replacement, excerpt, trimmed
+from ctxrepair.fix.members.replacements import as_replacement
+from ctxrepair.fix.members.windows import Excerpt, excerpt, trimmed
 from ctxrepair.models.local.tokenizer import Tokenizer
 from ctxrepair.models.spec import PAPER_WINDOWS, Window
 

@@ -105,7 +105,7 @@ def test_a_search_leaves_time_for_the_tests(sums, monkeypatch):
 def test_no_candidates_are_not_said_to_have_failed(sums, monkeypatch, capsys):
     from ctxrepair.cli.output.fixes import print_suggestions
 
-    monkeypatch.setattr("ctxrepair.fix.query.MOST_CANDIDATES", 0)
+    monkeypatch.setattr("ctxrepair.fix.search.MOST_CANDIDATES", 0)
     print_suggestions(Workspace(sums.path).fix("total", test="python -S check.py"))
     shown = capsys.readouterr().out
     assert shown.startswith("No candidate was found")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ctxrepair.fix.members.member import Bug
-from ctxrepair.fix.members.neural import load_member
+from ctxrepair.fix.members.registry import load_member
 from ctxrepair.impact.athena.embeddings import choose_encoder, propagated_embeddings
 from ctxrepair.index.project import open_project
 from ctxrepair.models.local.device import choose_device, in_batches
@@ -42,10 +42,13 @@ def test_embeddings_and_their_propagation(repo, own_models, tiny_roberta, encode
 def test_auto_takes_graphcodebert_and_asks_torch_only_once(repo, own_models, tiny_roberta):
     own_models(graphcodebert={"folder": tiny_roberta})
     assert choose_encoder("auto", Settings()) == "graphcodebert"
-    script = (
-        "import sys; from ctxrepair.impact.embeddings import *; print(choose_encoder('auto', Settings()))"
-    )
-    done = repo.run(sys.executable, "-c", f"{script}; print('torch' in sys.modules)")
+    script = """
+import sys
+from ctxrepair.impact.athena.embeddings import choose_encoder
+from ctxrepair.repo.settings import Settings
+print(choose_encoder("auto", Settings()), "torch" in sys.modules)
+"""
+    done = repo.run(sys.executable, "-c", script)
     assert done.stdout.split() == ["graphcodebert", "False"]
 
 
@@ -55,8 +58,9 @@ def test_causal_scores(own_models, tiny_llama, torch, beams):
     cpu, gpu = (load_member("smollm", Settings(device=device)) for device in ("cpu", "cuda:0"))
     assert {model.network.dtype for model in gpu.models.values()} <= {torch.bfloat16, torch.float32}
     fixes = [("    count = x",), ("    count = y + 1",), ()]
-    expected = cpu.judge(BUG, fixes)
-    assert gpu.judge(BUG, fixes) == {window: pytest.approx(own, rel=0.03) for window, own in expected.items()}
+    on_gpu = gpu.judge(BUG, fixes)
+    for window, expected in cpu.judge(BUG, fixes).items():
+        assert on_gpu[window].log_probabilities == pytest.approx(expected.log_probabilities, rel=0.03)
     assert len(gpu.propose(BUG)) == bool(beams)
 
 

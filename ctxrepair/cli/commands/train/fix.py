@@ -64,12 +64,13 @@ def command(
 
     A SOURCE is a repository or a JSONL file. After an interruption, the same command resumes.
     """
-    from ctxrepair.learn.train.finetune import Plan, finetune
+    from ctxrepair.learn.train.finetune import FinetunePlan, finetune
     from ctxrepair.models.local.training import Recipe
 
     recipe = Recipe(epochs, learning_rate, batch_size, accumulation)
-    record = finetune(Plan(sources, output, base, windows, shared, tokens, held_out, recipe), read_settings())
-    if record is None:
+    plan = FinetunePlan(sources, output, base, windows, shared, tokens, held_out, recipe)
+    record = finetune(plan, read_settings())
+    if record is None:  # another process of `torchrun` reports
         return
     if output_format == "json":
         print_json(record)

@@ -1,0 +1,96 @@
+"""Asking the ensemble about one place or many, and ranking its candidates across them."""
+
+import math
+import time
+
+from ctxrepair.feedback import notice, plural, progress
+from ctxrepair.fix.ensemble import Ensemble
+from ctxrepair.fix.locate.places import Place
+from ctxrepair.fix.merging import Candidate
+from ctxrepair.fix.patch import Patch
+from ctxrepair.fix.report import Suggestion
+
+MOST_CANDIDATES = 2000  # for `--top 0`, and for a test run
+PLACES_FOR_SLOW_MEMBERS = 3  # they take seconds for each
+
+CandidatesByPlace = dict[Place, list[Candidate]]
+
+
+def search(
+    ensemble: Ensemble, places: list[Place], insert: bool, deadline: float = math.inf
+) -> list[Suggestion]:
+    """Best first. Places that are not reached by the deadline, a `time.monotonic`, are left out."""
+    has_quick_member = any(member.quick for member in ensemble.members)
+    if has_quick_member and len(places) > PLACES_FOR_SLOW_MEMBERS:
+        candidates = _ask_quick_members_first(ensemble, places, insert, deadline)
+    else:
+        candidates = _ask(ensemble, places, insert, deadline, "Asking the models")
+
+    if len(candidates) < len(places):
+        searched = f"{len(candidates)} of {plural(len(places), 'line')}"
+        notice(f"searched {searched}, to leave time for the tests; raise --budget, or name the line")
+    if not has_quick_member and not any(candidates.values()):
+        notice("these models proposed nothing, and some only judge; add edits to --models")
+
+    suggestions = _ranked_suggestions(candidates)
+    if len(candidates) == 1:
+        return suggestions
+    return _without_duplicates(suggestions[:MOST_CANDIDATES])
+
+
+def _ask_quick_members_first(
+    ensemble: Ensemble, places: list[Place], insert: bool, deadline: float
+) -> CandidatesByPlace:
+    """The quick members find the few places that deserve the slow ones."""
+    candidates = _ask(ensemble.only_quick(), places, insert, deadline, "Searching lines")
+    slow_members = [member for member in ensemble.members if not member.quick]
+    out_of_time = len(candidates) < len(places) or time.monotonic() > deadline
+    if out_of_time:
+        for member in slow_members:
+            ensemble.leave_out(member.name, f"no time was left to ask {member.name}; raise --budget")
+    elif slow_members:
+        promising = sorted(candidates, key=lambda place: -_best_chance(place, candidates[place]))
+        promising = promising[:PLACES_FOR_SLOW_MEMBERS]
+        candidates |= _ask(ensemble, promising, insert, deadline, "Asking the models")
+    return candidates
+
+
+def _ask(
+    ensemble: Ensemble, places: list[Place], insert: bool, deadline: float, label: str
+) -> CandidatesByPlace:
+    """The candidates for the first place, and for as many more as are likely to fit before the deadline."""
+    candidates = {}
+    for place in progress(places, label, len(places)):
+        started = time.monotonic()
+        candidates[place] = ensemble.candidates(place.file.bug(place.line, place.end_line, insert))
+        finished = time.monotonic()
+        next_would_finish = finished + (finished - started)
+        if next_would_finish > deadline:
+            break
+    return candidates
+
+
+def _best_chance(place: Place, candidates: list[Candidate]) -> float:
+    if not candidates:
+        return 0.0
+    return place.weight * candidates[0].chance
+
+
+def _ranked_suggestions(by_place: CandidatesByPlace) -> list[Suggestion]:
+    suggestions = []
+    for place, candidates in by_place.items():
+        for candidate in candidates:
+            if place.file.can_hold(candidate.replacement):
+                patch = Patch(place.file, place.line, place.end_line, candidate.replacement)
+                chance = candidate.chance * place.weight
+                suggestions.append(Suggestion(patch, chance, candidate.votes, candidate.judges))
+    return sorted(suggestions, key=lambda suggestion: -suggestion.chance)
+
+
+def _without_duplicates(suggestions: list[Suggestion]) -> list[Suggestion]:
+    """A line added after one place may be the same as a line added before the next."""
+    distinct: dict[tuple[str, int], Suggestion] = {}
+    for suggestion in suggestions:
+        patch = suggestion.patch
+        distinct.setdefault((patch.file.path, hash(patch.content)), suggestion)
+    return list(distinct.values())
