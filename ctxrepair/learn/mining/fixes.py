@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from itertools import islice
+from typing import Any, NamedTuple
 
 from ctxrepair.fix.members.member import Bug, Lines, split_lines
 from ctxrepair.repo.blobs import Hunk, hunks, read_blobs
 from ctxrepair.repo.git import Repository
 from ctxrepair.repo.log import Commit, FileChange, file_changes, list_commits, messages
+from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_named, language_of
 from ctxrepair.syntax.lexer import is_string, lex, without_breaks
 from ctxrepair.syntax.roles import role_of_path
@@ -16,9 +19,11 @@ from ctxrepair.text import Unreadable, decode
 MOST_LINES = 5  # on either side of a hunk
 MOST_FILES = 3  # of production code; the hunks of larger commits are mostly refactoring
 MOST_HUNKS = 8
-LONGEST_LINE = 300
+LONGEST_LINE = 300  # characters
+ALL_COMMITS = 10**9
 COMMITS_PER_BATCH = 500
 
+_DOCSTRING_QUOTES = ('"""', "'''")
 _FIX_WORDS = re.compile(
     r"\b(fix|bug|correct|wrong|incorrect|error|crash|broke|regression|npe|fault|mistake|repair|fail)|(hot|bug)fix",
     re.IGNORECASE,
@@ -48,33 +53,46 @@ class MinedFix:
     def string_only(self) -> bool:
         """Whether it changes nothing but the text of strings."""
         language = language_named(self.language)
-        old, new = (
-            ['""' if is_string(token) else token for token in without_breaks(lex(language, side))]
-            for side in (self.old, self.new)
-        )
-        return old == new
+        return _without_string_text(language, self.old) == _without_string_text(language, self.new)
 
     def bug(self, repo: Repository) -> Bug:
-        lines = split_lines(decode(read_blobs(repo, [self.blob])[self.blob] or b"").text)
-        return self.bug_in(lines)
-
-    def bug_in(self, lines: Lines) -> Bug:
-        """The same as `bug`, for a caller that already has the file."""
-        start, count = self.hunk.old_start, self.hunk.old_count
-        return Bug(self.path, self.language, lines, start, start + max(count - 1, 0), insert=not count)
+        content = read_blobs(repo, [self.blob])[self.blob] or b""
+        lines = split_lines(decode(content).text)
+        start = self.hunk.old_start
+        if self.hunk.old_count == 0:
+            return Bug(self.path, self.language, lines, start, start, insert=True)
+        return Bug(self.path, self.language, lines, start, start + self.hunk.old_count - 1)
 
     def replacement(self, bug: Bug) -> Lines:
         """What a right `Proposal` holds."""
         return bug.text + self.new if bug.insert else self.new
 
+    def to_record(self) -> tuple[Any, ...]:
+        return astuple(self)
 
-def mine_fixes(repo: Repository, limit: int = 10**9, tip: str = "HEAD") -> Iterator[MinedFix]:
+    @classmethod
+    def from_record(cls, record: tuple[Any, ...]) -> "MinedFix":
+        commit, parent, path, language, blob, hunk, *rest = record
+        return cls(commit, parent, path, language, blob, Hunk(*hunk), *rest)
+
+
+class _CodeHunk(NamedTuple):
+    change: FileChange
+    language: Language
+    hunk: Hunk
+    old: Lines
+    new: Lines
+
+
+def mine_fixes(repo: Repository, limit: int = ALL_COMMITS, tip: str = "HEAD") -> Iterator[MinedFix]:
     """The commits that call themselves fixes and change production code in one small hunk, newest first."""
-    return (fix for fix in mine_hunks(repo, limit, tip, most_files=1) if fix.hunks == 1 and fix.called_a_fix)
+    for fix in mine_hunks(repo, limit, tip, most_files=1):
+        if fix.hunks == 1 and fix.called_a_fix:
+            yield fix
 
 
 def mine_hunks(
-    repo: Repository, limit: int = 10**9, tip: str = "HEAD", most_files: int = MOST_FILES
+    repo: Repository, limit: int = ALL_COMMITS, tip: str = "HEAD", most_files: int = MOST_FILES
 ) -> Iterator[MinedFix]:
     """Commits of one small hunk, and the one-line hunks of somewhat larger ones, whatever their messages."""
     commits = list_commits(repo, repo.commit(tip), limit)
@@ -87,37 +105,54 @@ def mine_hunks(
 
 
 def _mine_batch(repo: Repository, commits: Sequence[Commit], most_files: int) -> Iterator[MinedFix]:
-    changed = {
-        commit: [change for change in changes if _is_production(change.path)]
-        for commit, changes in file_changes(repo, commits).items()
-    }
-    small = {
-        commit: changes
-        for commit, changes in changed.items()
-        if 0 < len(changes) <= most_files
-        and all(change.old_blob and change.blob and change.old_path == change.path for change in changes)
-    }
-    said = messages(repo, list(small))
-    blobs = read_blobs(repo, {blob for changes in small.values() for each in changes for blob in each[2:]})
+    changes_of = _small_commits(repo, commits, most_files)
+    message_of = messages(repo, list(changes_of))
+    blobs: set[str] = set()
+    for changes in changes_of.values():
+        for change in changes:
+            blobs.update((change.old_blob, change.blob))
+    contents = read_blobs(repo, blobs)
+
     for commit in commits:
-        found = [
-            (change, *part) for change in small.get(commit.id, ()) for part in _code_hunks(change, blobs)
-        ]
-        for change, language, hunk, old, new in found if len(found) <= MOST_HUNKS else ():
-            fix = MinedFix(
-                commit.id,
-                commit.parent,
-                change.path,
-                language,
-                change.old_blob,
-                hunk,
-                old,
-                new,
-                hunks=len(found),
-                called_a_fix=bool(_FIX_WORDS.search(said[commit.id])),
-            )
-            if _is_small(fix) and (fix.one_line or fix.hunks == 1):
-                yield fix
+        if commit.id in changes_of:
+            yield from _fixes_in(commit, message_of[commit.id], changes_of[commit.id], contents)
+
+
+def _small_commits(
+    repo: Repository, commits: Sequence[Commit], most_files: int
+) -> dict[str, list[FileChange]]:
+    """The commits that edit a few production files and add, delete or rename none, with those edits."""
+    small = {}
+    for commit, changes in file_changes(repo, commits).items():
+        production = [change for change in changes if _is_production(change.path)]
+        if 0 < len(production) <= most_files and all(map(_is_edit_in_place, production)):
+            small[commit] = production
+    return small
+
+
+def _fixes_in(
+    commit: Commit, message: str, changes: list[FileChange], contents: dict[str, bytes | None]
+) -> Iterator[MinedFix]:
+    code_hunks: list[_CodeHunk] = []
+    for change in changes:
+        code_hunks += islice(_code_hunks(change, contents), MOST_HUNKS + 1)
+        if len(code_hunks) > MOST_HUNKS:
+            return
+    for change, language, hunk, old, new in code_hunks:
+        fix = MinedFix(
+            commit=commit.id,
+            parent=commit.parent,
+            path=change.path,
+            language=language.name,
+            blob=change.old_blob,
+            hunk=hunk,
+            old=old,
+            new=new,
+            hunks=len(code_hunks),
+            called_a_fix=bool(_FIX_WORDS.search(message)),
+        )
+        if _is_small(fix) and (fix.one_line or fix.hunks == 1):
+            yield fix
 
 
 def _is_production(path: str) -> bool:
@@ -125,44 +160,50 @@ def _is_production(path: str) -> bool:
     return language is not None and role_of_path(language, path) is None
 
 
+def _is_edit_in_place(change: FileChange) -> bool:
+    return bool(change.old_blob and change.blob) and change.old_path == change.path
+
+
 def _is_small(fix: MinedFix) -> bool:
-    """Code at the left margin is imports, constants and headers."""
-    lines = [line for line in fix.old + fix.new if line.strip()]
-    return (
-        fix.hunk.old_start > 0
-        and max(len(fix.old), len(fix.new)) <= MOST_LINES
-        and all(line[0] in " \t" and len(line) <= LONGEST_LINE for line in lines)
-    )
+    """Whether it is a few short lines, none at the left margin, where imports, constants and headers are."""
+    if fix.hunk.old_start == 0 or max(len(fix.old), len(fix.new)) > MOST_LINES:
+        return False
+    for line in fix.old + fix.new:
+        if line.strip() and (line[0] not in " \t" or len(line) > LONGEST_LINE):
+            return False
+    return True
 
 
-def _code_hunks(
-    change: FileChange, blobs: dict[str, bytes | None]
-) -> Iterator[tuple[str, Hunk, Lines, Lines]]:
-    """The hunks that change more than comments and layout, up to one more than a commit may have."""
+def _code_hunks(change: FileChange, contents: dict[str, bytes | None]) -> Iterator[_CodeHunk]:
+    """The hunks that change more than comments, docstrings and layout."""
     language = language_of(change.path)
     try:
-        before, after = (decode(blobs.get(blob) or b"").text for blob in (change.old_blob, change.blob))
+        before = decode(contents.get(change.old_blob) or b"").text
+        after = decode(contents.get(change.blob) or b"").text
     except Unreadable:
         return
     if not (language and before and after):
         return
     old_lines, new_lines = split_lines(before), split_lines(after)
-    found = 0
     for hunk in hunks(before.encode(errors="replace"), after.encode(errors="replace")):
         old = old_lines[hunk.old_start - 1 : hunk.old_start - 1 + hunk.old_count]
         new = new_lines[hunk.new_start - 1 : hunk.new_start - 1 + hunk.new_count]
         if without_breaks(lex(language, old)) == without_breaks(lex(language, new)):
             continue
-        if all(line.lstrip().startswith(('"""', "'''")) for line in old + new):
+        if all(line.lstrip().startswith(_DOCSTRING_QUOTES) for line in old + new):
             continue
-        if not _ends_in_prose("\n".join(old_lines[: hunk.old_start - bool(old)]), language.line_comment):
-            yield language.name, hunk, old, new
-            if (found := found + 1) > MOST_HUNKS:
-                return
+        lines_above = hunk.old_start - 1 if old else hunk.old_start
+        if not _ends_in_prose(language, "\n".join(old_lines[:lines_above])):
+            yield _CodeHunk(change, language, hunk, old, new)
 
 
-def _ends_in_prose(text: str, comment: str) -> bool:
+def _ends_in_prose(language: Language, text: str) -> bool:
     """Whether a docstring or a block comment is left open."""
-    if comment == "#":
-        return bool(text.count('"""') % 2 or text.count("'''") % 2)
-    return max(text.rfind(" /*"), text.rfind("\t/*"), text.rfind("\n/*")) > text.rfind("*/")
+    if language.name == "python":
+        return any(text.count(quotes) % 2 for quotes in _DOCSTRING_QUOTES)
+    last_opening = max(text.rfind(" /*"), text.rfind("\t/*"), text.rfind("\n/*"))
+    return last_opening > text.rfind("*/")
+
+
+def _without_string_text(language: Language, lines: Lines) -> list[str]:
+    return ['""' if is_string(token) else token for token in without_breaks(lex(language, lines))]

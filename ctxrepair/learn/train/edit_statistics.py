@@ -1,159 +1,134 @@
-"""What many projects' one-line changes have in common: counts of edits and of code, and rewrite rules."""
+"""What many projects' small changes have in common: counts of edits and of code, and rewrite rules."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from ctxrepair.fix.members.edits.generators.borrowing import blocks
-from ctxrepair.fix.members.edits.generators.rules import (
-    HOLES,
-    MATCHED,
-    NAME,
-    RUN,
-    SLOTS,
-    STATEMENT,
-    STRING,
-    Rule,
-    Rulebook,
-)
+from ctxrepair.feedback import progress
+from ctxrepair.fix.members.edits.generators.rules import Rule, Rulebook
 from ctxrepair.fix.members.edits.model import LanguageStatistics
-from ctxrepair.fix.members.edits.ranking.counts import Counts, edit_keys, fingerprints, runs, shape
-from ctxrepair.learn.mining.fixes import MinedFix
+from ctxrepair.fix.members.edits.ranking.counts import Counts, fingerprints, ngrams, shape_fingerprints
+from ctxrepair.fix.members.edits.ranking.edit_keys import edit_keys
+from ctxrepair.learn.train.edit_examples import FOLDS, FixGroup
+from ctxrepair.learn.train.edit_rules import Generalisation, generalise
 from ctxrepair.syntax.alignment import difference
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_named
-from ctxrepair.syntax.lexer import BREAK, TokenEdit, Tokens, is_string, is_word, lex, nesting, unindented
+from ctxrepair.syntax.lexer import Tokens, is_string, lex, unindented
 
-# A group is a project, or a part of one when there are few. What only one group shows is its own habit.
-MOST_FROM_A_GROUP = 12
+# What only one group shows is its own habit, and is dropped.
 FEWEST_GROUPS = 2
 FEWEST_GROUPS_FOR_CODE = 3
-LONGEST_PATTERN, LONGEST_RESULT = 8, 12
+
+# The most that one group adds to a count.
+MOST_FOR_AN_EDIT = 12
+MOST_FOR_A_RULE = 4
+MOST_FOR_CODE = 10**6
+
 LONGEST_STRING = 14  # characters; a longer one that two projects share was copied
 RESULTS_PER_PATTERN = 60
 MOST_RULES = 9000
 
 
+class FoldedStatistics(NamedTuple):
+    """Each is by language."""
+
+    whole: dict[str, LanguageStatistics]
+    without_fold: list[dict[str, LanguageStatistics]]  # for each fold, what the others teach
+
+
 @dataclass(frozen=True)
-class Tally:
+class _GroupTally:
     """One group's changes in one language."""
 
+    fold: int
     edits: Counts
     code: Counts
     shapes: Counts
-    rules: Counter[tuple[Tokens, Tokens]]
+    rules: Counter[Generalisation]
 
 
-def tally(language_name: str, fixes: Sequence[MinedFix]) -> Tally:
-    language = language_named(language_name)
-    pairs = [(unindented(lex(language, fix.old)), unindented(lex(language, fix.new))) for fix in fixes]
-    # An insertion is counted as an edit at the end of an unknown line.
-    edits = [(old, [difference(old, new)]) for old, new in pairs]
-    code = [token for _, new in pairs for token in new]
-    return Tally(
-        Counts.of(edit_keys(language, edits)),
-        Counts.of(runs(fingerprints(code))),
-        Counts.of(runs(fingerprints(shape(language, token) for token in code))),
-        Counter(rule for old, new in pairs for rule in dict.fromkeys(_rules(language, old, new))),
-    )
+def learn_statistics(groups: list[FixGroup]) -> FoldedStatistics:
+    languages: set[str] = set()
+    for group in groups:
+        languages.update(fix.language for fix in group.fixes)
+
+    tallies: dict[str, list[_GroupTally]] = {language: [] for language in sorted(languages)}
+    for group in progress(groups, "Counting edits", len(groups)):
+        for language in tallies:
+            tallies[language].append(_tally(language_named(language), group))
+
+    def pooled(left_out: int | None) -> dict[str, LanguageStatistics]:
+        statistics = {}
+        for language, of_language in tallies.items():
+            statistics[language] = _pool([tally for tally in of_language if tally.fold != left_out])
+        return statistics
+
+    return FoldedStatistics(whole=pooled(None), without_fold=list(map(pooled, range(FOLDS))))
 
 
-def pool_tallies(tallies: Sequence[Tally]) -> LanguageStatistics:
-    seen: Counter[tuple[Tokens, Tokens]] = Counter()
-    groups: Counter[tuple[Tokens, Tokens]] = Counter()
-    for each in tallies:
-        groups.update(each.rules.keys())
-    for each in tallies:
-        seen.update(
-            {rule: min(count, 4) for rule, count in each.rules.items() if groups[rule] >= FEWEST_GROUPS}
-        )
-    rules: list[Rule] = []
-    taken: Counter[Tokens] = Counter()
-    for (pattern, result), count in seen.most_common():
-        if any(is_string(part) and len(part) > LONGEST_STRING for part in pattern + result):
+def _tally(language: Language, group: FixGroup) -> _GroupTally:
+    edits = []
+    fixed_code: list[str] = []
+    rules: Counter[Generalisation] = Counter()
+    for fix in group.fixes:
+        if fix.language != language.name:
             continue
-        taken[pattern] += 1
-        if taken[pattern] <= RESULTS_PER_PATTERN and len(rules) < MOST_RULES:
-            rules.append((pattern, result, count))
+        old = unindented(lex(language, fix.old))
+        new = unindented(lex(language, fix.new))
+        edits.append((old, [difference(old, new)]))  # an insertion is an edit at the end of an unknown line
+        fixed_code += new
+        rules.update(generalise(language, old, new))
+    return _GroupTally(
+        fold=group.fold,
+        edits=Counts.of(edit_keys(language, edits)),
+        code=Counts.of(ngrams(fingerprints(fixed_code))),
+        shapes=Counts.of(ngrams(shape_fingerprints(language, fixed_code))),
+        rules=rules,
+    )
+
+
+def _pool(tallies: Sequence[_GroupTally]) -> LanguageStatistics:
     return LanguageStatistics(
-        _shared([each.edits for each in tallies], FEWEST_GROUPS, MOST_FROM_A_GROUP),
-        _shared([each.code for each in tallies], FEWEST_GROUPS_FOR_CODE, 10**6),
-        _shared([each.shapes for each in tallies], FEWEST_GROUPS, 10**6),
-        Rulebook(rules),
+        edits=_shared_counts([tally.edits for tally in tallies], FEWEST_GROUPS, MOST_FOR_AN_EDIT),
+        code=_shared_counts([tally.code for tally in tallies], FEWEST_GROUPS_FOR_CODE, MOST_FOR_CODE),
+        shapes=_shared_counts([tally.shapes for tally in tallies], FEWEST_GROUPS, MOST_FOR_CODE),
+        rules=_shared_rules(tallies),
     )
 
 
-def _shared(tables: Sequence[Counts], fewest_groups: int, most_from_one: int) -> Counts:
-    keys = np.concatenate([np.zeros(0, np.uint32), *(table.keys for table in tables)])
-    counts = np.concatenate([np.zeros(0), *(table.counts for table in tables)])
-    distinct, places, groups = np.unique(keys, return_inverse=True, return_counts=True)
-    totals = np.bincount(places, np.minimum(counts, most_from_one)).astype(np.uint32)
-    return Counts(distinct[groups >= fewest_groups], totals[groups >= fewest_groups])
+def _shared_counts(tables: Sequence[Counts], fewest_groups: int, most_from_one: int) -> Counts:
+    """The sum of several groups' counts, for the keys that enough of them have."""
+    keys = [np.zeros(0, np.uint32)]
+    counts = [np.zeros(0)]
+    for table in tables:
+        keys.append(table.keys)
+        counts.append(np.minimum(table.counts, most_from_one))
+    distinct, places, groups = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
+    totals = np.bincount(places, np.concatenate(counts)).astype(np.uint32)
+    is_shared = groups >= fewest_groups
+    return Counts(distinct[is_shared], totals[is_shared])
 
 
-def _rules(language: Language, old: Tokens, new: Tokens) -> Iterator[tuple[Tokens, Tokens]]:
-    """Ways to put one change in general terms."""
-    start, end, piece = difference(old, new)
-    if start == end == len(old) and piece[:1] == (BREAK,) and _is_plain_statement(piece):
-        yield from ((STATEMENT, each) for each in _with_slots(language, piece) if len(each) <= LONGEST_RESULT)
-    changes = blocks(old, new) if old.count(BREAK) == new.count(BREAK) == 1 else []
-    if not 0 < len(changes) <= 3:
-        return
-    line = (*old, BREAK)
-    for left, right, general in product((0, 1), (0, 1), (False, True)):
-        parts = _parts(line, changes, left, right)
-        pattern: list[str] = []
-        result: list[str] = []
-        for number, (tokens, replacement) in enumerate(parts):
-            inner = 0 < number < len(parts) - 1
-            if replacement is None and inner and tokens and nesting(tokens) == (0, 0):
-                tokens = (RUN,)
-            for token in tokens:
-                part = _hole(language, token) if general else token
-                holes = sum(each in HOLES for each in pattern)
-                pattern.append(part)
-                if replacement is None and token != BREAK:
-                    result.append(MATCHED[min(holes, 3)] if part in HOLES else token)
-            result += replacement or ()
-        fits = len(pattern) <= LONGEST_PATTERN and len(result) <= LONGEST_RESULT
-        if pattern and fits and sum(each in HOLES for each in pattern) <= len(MATCHED):
-            yield from ((tuple(pattern), each) for each in _with_slots(language, tuple(result), most=1))
+def _shared_rules(tallies: Sequence[_GroupTally]) -> Rulebook:
+    """The commonest rules among those that enough groups have."""
+    groups: Counter[Generalisation] = Counter()
+    for tally in tallies:
+        groups.update(tally.rules.keys())
+    times_seen: Counter[Generalisation] = Counter()
+    for tally in tallies:
+        for rule, count in tally.rules.items():
+            if groups[rule] >= FEWEST_GROUPS:
+                times_seen[rule] += min(count, MOST_FOR_A_RULE)
 
-
-def _parts(
-    line: Tokens, changes: list[TokenEdit], left: int, right: int
-) -> list[tuple[Tokens, Tokens | None]]:
-    """The line around its changes, in pieces, each with its replacement or None where it stays."""
-    position = max(changes[0][0] - left, 0)
-    parts: list[tuple[Tokens, Tokens | None]] = []
-    for start, end, new in changes:
-        parts += [(line[position:start], None), (line[start:end], new)]
-        position = end
-    return [*parts, (line[position : position + right], None)]
-
-
-def _is_plain_statement(tokens: Tokens) -> bool:
-    """Not an item of a list, and free of text that one project copied from another."""
-    return tokens.count(BREAK) == 1 and tokens[-1] != "," and not any(map(is_string, tokens))
-
-
-def _hole(language: Language, token: str) -> str:
-    return (
-        STRING if is_string(token) else NAME if is_word(token) and token not in language.keywords else token
-    )
-
-
-def _with_slots(language: Language, result: Tokens, most: int = len(SLOTS)) -> Iterator[Tokens]:
-    """The result as it is, and with the variables that it brings in left open."""
-    yield result
-    variables = dict.fromkeys(
-        token
-        for before, token, after in zip((BREAK, *result), result, (*result[1:], BREAK), strict=False)
-        if shape(language, token) == "§name" and before != "." and after != "("
-    )
-    if 0 < len(variables) <= most:
-        slots = dict(zip(variables, SLOTS, strict=False))
-        yield tuple(slots.get(token, token) for token in result)
+    rules = []
+    results_of: Counter[Tokens] = Counter()  # how many each pattern has
+    for (pattern, result), count in times_seen.most_common():
+        has_long_string = any(is_string(part) and len(part) > LONGEST_STRING for part in pattern + result)
+        if not has_long_string and results_of[pattern] < RESULTS_PER_PATTERN:
+            results_of[pattern] += 1
+            rules.append(Rule(pattern, result, count))
+    return Rulebook(rules[:MOST_RULES])

@@ -25,6 +25,5 @@ def command(repositories: tuple[Path, ...], commits: int, output: Path, ranked: 
     click.echo(
         f"On {held_out.cases:,} held-out fixes: top 1 {held_out.top_1:.1f}%, top 5 {held_out.top_5:.1f}%."
     )
-    announce(
-        f"{plural(trained.changes, 'change')}, ranking {trained.examples:,} of them", "editsModel", output
-    )
+    examples = f"{plural(trained.changes, 'change')}, ranking {trained.examples:,} of them"
+    announce(examples, "editsModel", output)

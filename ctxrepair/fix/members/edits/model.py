@@ -1,87 +1,112 @@
 """The trained part of the engine, and its file."""
 
 import json
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ctxrepair.errors import CtxError
-from ctxrepair.fix.members.edits.generators.rules import Rulebook
+from ctxrepair.fix.members.edits.generators.rules import Rule, Rulebook
 from ctxrepair.fix.members.edits.ranking.counts import Counts
 from ctxrepair.packaged import packaged
+from ctxrepair.store.cache import Arrays
 from ctxrepair.store.forest import Forest, load_model, save_model
 from ctxrepair.syntax.languages import language_named
 
 KIND = "edits"
-_TABLES = ("edits", "code", "shapes")
+LENDING_LANGUAGE = "java"  # the nearest kin of most languages that a model was not trained on
 
 
 @dataclass(frozen=True)
 class LanguageStatistics:
     """What other projects' changes taught about one language."""
 
-    edits: Counts
-    code: Counts
-    shapes: Counts
+    edits: Counts  # of edits, under each of `EDIT_KEYS`
+    code: Counts  # of n-grams of tokens in fixed code
+    shapes: Counts  # of the same n-grams, with each token reduced to its `shape`
     rules: Rulebook
+
+    def to_arrays(self, language: str) -> Arrays:
+        rules = json.dumps(self.rules.rules).encode()
+        return {
+            **self.edits.to_arrays(f"{language}.edits"),
+            **self.code.to_arrays(f"{language}.code"),
+            **self.shapes.to_arrays(f"{language}.shapes"),
+            f"{language}.rules": np.frombuffer(rules, np.uint8),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, language: str) -> "LanguageStatistics":
+        stored_rules = json.loads(arrays[f"{language}.rules"].tobytes())
+        rules = [Rule(tuple(pattern), tuple(result), seen) for pattern, result, seen in stored_rules]
+        return cls(
+            edits=Counts.from_arrays(arrays, f"{language}.edits"),
+            code=Counts.from_arrays(arrays, f"{language}.code"),
+            shapes=Counts.from_arrays(arrays, f"{language}.shapes"),
+            rules=Rulebook(rules),
+        )
 
 
 @dataclass(frozen=True)
 class EditsModel:
-    experience: dict[str, LanguageStatistics]  # by language
-    sieve: Forest  # picks a shortlist from thousands of candidates
+    statistics: dict[str, LanguageStatistics]  # by language
+    sieve: Forest  # picks a shortlist from all the candidates
     ranker: Forest  # orders the shortlist
-    calibration: np.ndarray  # see `ranking.chances`
-    sources: dict[str, str]  # repository -> commit
+    calibration: np.ndarray  # turns the ranker's scores into chances; see `ranking/chances.py`
+    sources: dict[str, str]  # "owner/name" -> commit
+    options: dict[str, int | None]  # of `git ctx train edits`; empty where the file does not record them
+    _borrowed: dict[str, LanguageStatistics] = field(default_factory=dict, init=False, repr=False)
 
-    def experience_of(self, language: str) -> LanguageStatistics:
-        """A language that was not trained on borrows from Java, the nearest kin of the others."""
-        if language in self.experience:
-            return self.experience[language]
-        kin = self.experience.get("java") or next(iter(self.experience.values()))
-        return replace(kin, rules=kin.rules.without_foreign_words(language_named(language).keywords))
+    def statistics_for(self, language: str) -> LanguageStatistics:
+        """A language that was not trained on borrows another's, without the rules that name its libraries."""
+        if language in self.statistics:
+            return self.statistics[language]
+        if language not in self._borrowed:
+            lender = self.statistics.get(LENDING_LANGUAGE) or next(iter(self.statistics.values()))
+            rules = lender.rules.without_foreign_words(language_named(language).keywords)
+            self._borrowed[language] = replace(lender, rules=rules)
+        return self._borrowed[language]
 
     def save(self, path: Path) -> None:
         arrays = self.sieve.to_arrays("sieve") | self.ranker.to_arrays("ranker")
-        for language, experience in self.experience.items():
-            for name in _TABLES:
-                table: Counts = getattr(experience, name)
-                # The steps between sorted keys compress better than the keys.
-                arrays[f"{language}.{name}.steps"] = np.diff(table.keys, prepend=np.uint32(0))
-                arrays[f"{language}.{name}.counts"] = table.counts
-            arrays[f"{language}.rules"] = np.frombuffer(json.dumps(experience.rules.rules).encode(), np.uint8)
-        about = {"languages": [*self.experience], "calibration": self.calibration.tolist()}
-        save_model(path, KIND, about | {"sources": self.sources}, arrays)
+        for language, statistics in self.statistics.items():
+            arrays |= statistics.to_arrays(language)
+        about = {
+            "languages": list(self.statistics),
+            "calibration": self.calibration.tolist(),
+            "sources": self.sources,
+            "options": self.options,
+        }
+        save_model(path, KIND, about, arrays)
 
 
-@cache
 def load_edits_model(chosen: str | None = None) -> EditsModel:
+    """The model at a path, or the shipped one. It is read again only when its file has changed."""
     path = Path(chosen) if chosen else packaged("trained/edits.npz")
+    return _read_model(path, _file_version(path))
+
+
+def _file_version(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()  # reading it will say what is wrong
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=4)
+def _read_model(path: Path, _version: tuple[int, ...]) -> EditsModel:
     about, arrays = load_model(path, KIND)
     try:
         return EditsModel(
-            {language: _experience(arrays, language) for language in about["languages"]},
-            Forest.from_arrays(arrays, "sieve"),
-            Forest.from_arrays(arrays, "ranker"),
-            np.array(about["calibration"]),
-            about["sources"],
+            statistics={name: LanguageStatistics.from_arrays(arrays, name) for name in about["languages"]},
+            sieve=Forest.from_arrays(arrays, "sieve"),
+            ranker=Forest.from_arrays(arrays, "ranker"),
+            calibration=np.array(about["calibration"]),
+            sources=about["sources"],
+            options=about.get("options", {}),
         )
     except (KeyError, ValueError):
         raise CtxError(f"{path} is incomplete; make it again with `git ctx train edits`") from None
-
-
-def _experience(arrays: dict[str, Any], language: str) -> LanguageStatistics:
-    edits, code, shapes = (
-        Counts(
-            np.cumsum(arrays[f"{language}.{name}.steps"], dtype=np.uint32),
-            arrays[f"{language}.{name}.counts"],
-        )
-        for name in _TABLES
-    )
-    listed = json.loads(arrays[f"{language}.rules"].tobytes())
-    return LanguageStatistics(
-        edits, code, shapes, Rulebook([(tuple(old), tuple(new), seen) for old, new, seen in listed])
-    )

@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from ctxrepair.fix.members.edits.generators.expressions import fill
+from ctxrepair.fix.members.edits.generators.templates import fill
 from ctxrepair.syntax.languages import EXTENSIONS, language_named
 from ctxrepair.syntax.lexer import lex, nesting
 
@@ -71,6 +71,15 @@ def test_what_the_line_was_before_a_recent_commit(repo, offers):
     assert "return flags & 0x7F3" in offers("a.py", source.format("0x7E1  # <"))
 
 
+def test_what_the_line_was_before_its_file_was_renamed(repo, offers):
+    source = "def mask(flags):\n    return flags & {}\n"
+    repo.commit({"old.py": "import os\n"})
+    repo.commit({"old.py": source.format("0x7F3")})
+    repo.commit({"old.py": source.format("0x7E1")})
+    repo.git("mv", "old.py", "a.py")
+    assert "return flags & 0x7F3" in offers("a.py", source.format("0x7E1  # <"))
+
+
 def test_null_check_in_a_condition(offers):
     source = """
         class Names {
@@ -103,7 +112,7 @@ def test_missing_return(offers):
         def double(values):
             result = [2 * value for value in values]  # <
     """
-    assert any(each.endswith("] return result") for each in offers("a.py", source, insert=True))
+    assert any(text.endswith("] return result") for text in offers("a.py", source, insert=True))
 
 
 def test_missing_call_that_siblings_make(offers):
@@ -146,7 +155,7 @@ def test_long_range_is_searched_line_by_line(offers):
     steps = "".join(f"    total += step_{number}\n" for number in range(7))
     parameters = ", ".join(f"step_{number}" for number in range(7))
     source = f"def walk({parameters}):\n    total = 0  # <\n{steps}    return totl  # <\n"
-    assert any(each.endswith("step_6 return total") for each in offers("a.py", source))
+    assert any(text.endswith("step_6 return total") for text in offers("a.py", source))
 
 
 def test_two_edits_at_once(offers):
@@ -169,7 +178,7 @@ def test_every_python_candidate_compiles_and_uses_names_in_scope(repo, ask):
     source = "def other(secret):\n    return secret + 1\n\n"
     source += "def f(x):\n    y = x + 1  # next\n    z = y\n    return z\n"
     repo.commit({"a.py": source})
-    patches = [each.patch for each in ask("a.py:5", top=0).results]
+    patches = [result.patch for result in ask("a.py:5", top=0).results]
     assert len({patch.content for patch in patches} - {source.encode()}) == len(patches) > 100
     for patch in patches:
         function = ast.parse(patch.content).body[1]
@@ -195,8 +204,8 @@ def test_java_candidates_respect_scope_signatures_and_types(offers):
     found = offers("A.java", source, top=0)
     assert "int result = twice(limit);" in found
     for unsound in ("twice(index)", "twice(n)", "twice(count, limit)", "twice()", "count.", "private"):
-        assert [each for each in found if unsound in each] == []
-    assert all("result" in each for each in found)
+        assert [text for text in found if unsound in text] == []
+    assert all("result" in text for text in found)
 
 
 def test_an_object_is_never_offered_as_a_number(offers):
@@ -217,7 +226,7 @@ def test_nothing_is_added_where_it_could_never_run(offers):
 
 def test_chances_fall_with_rank_and_sum_to_at_most_one(repo, ask):
     repo.commit({"a.py": "def area(width, height):\n    return width * heigth\n"})
-    chances = [each.chance for each in ask("a.py:2", top=20).results]
+    chances = [result.chance for result in ask("a.py:2", top=20).results]
     assert chances == sorted(chances, reverse=True)
     assert chances[0] > 5 * chances[1]
     assert sum(chances) <= 1
@@ -239,7 +248,7 @@ def test_chances_fall_with_rank_and_sum_to_at_most_one(repo, ask):
 def test_other_languages(offers, name, header, line):
     found = offers(name, f"{header}\n    {line} // <\n}}\n", top=20)
     assert found[0] == line.replace("heigth", "height")
-    assert not any("Collections" in each for each in found)
+    assert not any("Collections" in text for text in found)
 
 
 @pytest.mark.parametrize("name", EXTENSIONS)

@@ -1,24 +1,21 @@
 """The latest changes to the bug's file and project. A fix often undoes one, or finishes it."""
 
-from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from ctxrepair.fix.members.member import Bug, Lines, split_lines
+from ctxrepair.index.history import source_changes
+from ctxrepair.index.project import Project
 from ctxrepair.repo.blobs import hunks, read_blobs
-from ctxrepair.repo.git import Repository
-from ctxrepair.repo.log import FileChange, file_changes, list_commits
+from ctxrepair.repo.log import FileChange, list_commits
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.text import Unreadable, decode
 
 COMMITS_SEARCHED = 800
-OWN_VERSIONS = 8
+SAME_FILE_CHANGES = 8
 LATEST_COMMITS = 12  # whose changes to other files count too
-OTHER_FILES = 16
+OTHER_FILE_CHANGES = 16
 MOST_LINES = 500  # of the changes to the bug's file, and again of those to others
-LONGEST_HUNK = 40
-
-Rewrite = tuple[Lines, Lines]
+LONGEST_HUNK = 40  # lines on either side; the rest is cut off
 
 
 class RecentHunk(NamedTuple):
@@ -28,72 +25,116 @@ class RecentHunk(NamedTuple):
     same_file: bool
 
 
+class _ChangedLines(NamedTuple):
+    old: Lines
+    new: Lines
+
+
+class _DatedChange(NamedTuple):
+    age: int
+    change: FileChange
+
+
 class RecentHistory:
-    def __init__(self, repo: Repository) -> None:
-        self.repo = repo
-        self._changed: dict[str, list[FileChange]] = {}
-        self._rewrites: dict[tuple[str, str], list[Rewrite]] = {}
+    """Keeps the diffs that it has made, since the lines of one search all ask for the same ones."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._diffs: dict[FileChange, list[_ChangedLines]] = {}
 
     def changes(self, tip: str | None, bug: Bug) -> list[RecentHunk]:
-        """Newest first, from `tip` and its ancestors."""
-        commits = list_commits(self.repo, tip, COMMITS_SEARCHED) if tip else []
-        self._changed |= file_changes(self.repo, [each for each in commits if each.id not in self._changed])
-        log = [self._changed.get(commit.id, []) for commit in commits]
-        own = list(islice(_versions(log, bug.path), OWN_VERSIONS))
-        others = [
-            (age, change)
-            for age, changes in enumerate(log[:LATEST_COMMITS], 1)
-            for change in changes
-            if change.path != bug.path and change.blob and language_of(change.path) is language_of(bug.path)
-        ][:OTHER_FILES]
+        """Those of the bug's file and then those of others, each newest first, from `tip` back."""
+        if not tip:
+            return []
+        commits = list_commits(self.project.repo, tip, COMMITS_SEARCHED)
+        changes_of = source_changes(self.project, commits)
+        log = [changes_of.get(commit.id, []) for commit in commits]
+        to_file = _changes_to_file(log, bug.path)
+        to_others = _changes_to_other_files(log, bug.path)
 
-        unseen = {change[2:] for _, change in own + others} - self._rewrites.keys()
-        latest = [change.blob for _, change in own[:1]]
-        contents = read_blobs(self.repo, {blob for pair in unseen for blob in pair if blob} | {*latest})
-        lines = {blob: _lines(content) for blob, content in contents.items()}
-        for old, new in unseen:
-            self._rewrites[old, new] = _rewrites(lines.get(old, ()), lines.get(new, ()))
+        # All the blobs are read at once, which saves starting Git again.
+        unseen = {change for _, change in to_file + to_others if change not in self._diffs}
+        wanted = {dated.change.blob for dated in to_file[:1]}
+        for change in unseen:
+            wanted.update(filter(None, (change.old_blob, change.blob)))
+        contents = read_blobs(self.project.repo, wanted)
+        lines = {blob: _decoded_lines(content) for blob, content in contents.items()}
+        for change in unseen:
+            self._diffs[change] = _diff(lines.get(change.old_blob, ()), lines.get(change.blob, ()))
 
-        dated = [(0, _rewrites(lines.get(blob, ()), bug.lines)) for blob in latest]
-        dated += [(age, self._rewrites[change[2:]]) for age, change in own]
-        elsewhere = [(age, self._rewrites[change[2:]]) for age, change in others]
-        return [*_within_budget(dated, bug, True), *_within_budget(elsewhere, bug, False)]
+        in_file = []
+        if to_file:
+            last_committed = lines.get(to_file[0].change.blob, ())
+            for old, new in _diff(last_committed, bug.lines):
+                in_file.append(RecentHunk(old, new, age=0, same_file=True))
+        in_file += self._hunks(to_file, same_file=True)
+        elsewhere = self._hunks(to_others, same_file=False)
+        return _within_budget(in_file, bug) + _within_budget(elsewhere, bug)
+
+    def _hunks(self, changes: list[_DatedChange], same_file: bool) -> list[RecentHunk]:
+        recent = []
+        for age, change in changes:
+            for old, new in self._diffs[change]:
+                recent.append(RecentHunk(old, new, age, same_file))
+        return recent
 
 
-def _versions(log: list[list[FileChange]], path: str) -> Iterator[tuple[int, FileChange]]:
+def _changes_to_file(log: list[list[FileChange]], path: str) -> list[_DatedChange]:
+    """Renames are followed."""
+    dated = []
     for age, changes in enumerate(log, 1):
         for change in changes:
             if change.path == path and change.blob:
-                yield age, change
+                dated.append(_DatedChange(age, change))
                 path = change.old_path
                 break
+    return dated[:SAME_FILE_CHANGES]
 
 
-def _lines(content: bytes | None) -> Lines:
+def _changes_to_other_files(log: list[list[FileChange]], path: str) -> list[_DatedChange]:
+    language = language_of(path)
+    dated = []
+    for age, changes in enumerate(log[:LATEST_COMMITS], 1):
+        for change in changes:
+            if change.path != path and change.blob and language_of(change.path) is language:
+                dated.append(_DatedChange(age, change))
+    return dated[:OTHER_FILE_CHANGES]
+
+
+def _decoded_lines(content: bytes | None) -> Lines:
     try:
         return split_lines(decode(content or b"").text)
     except Unreadable:
         return ()
 
 
-def _rewrites(old: Lines, new: Lines) -> list[Rewrite]:
+def _diff(old: Lines, new: Lines) -> list[_ChangedLines]:
+    """A file that is new, or cannot be read, has no changed lines."""
     if not old or not new or old == new:
         return []
-    before, after = (("\n".join(lines) + "\n").encode(errors="replace") for lines in (old, new))
-    return [
-        (
-            old[hunk.old_start - 1 : hunk.old_start - 1 + min(hunk.old_count, LONGEST_HUNK)],
-            new[hunk.new_start - 1 : hunk.new_start - 1 + min(hunk.new_count, LONGEST_HUNK)],
-        )
-        for hunk in hunks(before, after)
-    ]
+    changed = []
+    for hunk in hunks(_encoded(old), _encoded(new)):
+        old_side = _hunk_side(old, hunk.old_start, hunk.old_count)
+        new_side = _hunk_side(new, hunk.new_start, hunk.new_count)
+        changed.append(_ChangedLines(old_side, new_side))
+    return changed
 
 
-def _within_budget(dated: list[tuple[int, list[Rewrite]]], bug: Bug, same_file: bool) -> Iterator[RecentHunk]:
-    """The change that wrote the faulty line is always worth its size."""
+def _encoded(lines: Lines) -> bytes:
+    return ("\n".join(lines) + "\n").encode(errors="replace")
+
+
+def _hunk_side(lines: Lines, first_line: int, count: int) -> Lines:
+    start = first_line - 1
+    return lines[start : start + min(count, LONGEST_HUNK)]
+
+
+def _within_budget(recent: list[RecentHunk], bug: Bug) -> list[RecentHunk]:
+    """The first hunks up to `MOST_LINES`, and any later one that wrote the faulty line."""
+    kept = []
     room = MOST_LINES
-    for age, rewrites in dated:
-        for old, new in rewrites:
-            room -= len(old) + len(new)
-            if room > 0 or (same_file and bug.text[0] in new):
-                yield RecentHunk(old, new, age, same_file)
+    for hunk in recent:
+        room -= len(hunk.old) + len(hunk.new)
+        if room > 0 or (hunk.same_file and bug.text[0] in hunk.new):
+            kept.append(hunk)
+    return kept

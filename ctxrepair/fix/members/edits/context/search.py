@@ -1,50 +1,31 @@
 """What the rest of the project, and its recent history, can say about a bug."""
 
-import math
 import os
-import re
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import accumulate, islice
-from typing import NamedTuple
 
+from ctxrepair.fix.members.edits.context.declarations import Declaration, declarations_in
+from ctxrepair.fix.members.edits.context.project_text import ProjectText
 from ctxrepair.fix.members.edits.context.recent import RecentHistory, RecentHunk
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.member import Lines
-from ctxrepair.repo.git import Repository
+from ctxrepair.index.project import Project
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.extract import outline_file
-from ctxrepair.syntax.language import Language, Parameter
+from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_of
-from ctxrepair.syntax.outline import Outline
 from ctxrepair.syntax.roles import role_of_path
 from ctxrepair.text import Unreadable
 
 # The nearest files are searched, up to limits that keep a query well under a second in any project.
 MOST_FILES = 1200
 MOST_BYTES = 5_000_000
-LARGEST_OUTLINED = 200_000
+LARGEST_OUTLINED = 200_000  # bytes
 MOST_NAMES = 12
-MOST_HITS = 120  # of one name
-MOST_PASSAGES = 200
-WIDE_PASSAGES = 25  # the best ones come with the lines around them
+SHORTEST_NAME = 3  # characters; shorter ones are everywhere
 MOST_DECLARING_FILES = 5
-LONGEST_LINE = 200
-
-_DECLARES_TYPE = re.compile(rb"\b(class|interface|enum|struct|record|trait|type|object) +$")
-_DECLARES_METHOD = re.compile(rb"\s*((async )?def|func?|fn|function|(public|protected|static)\b[^=(]*) $")
-
-
-class Declaration(NamedTuple):
-    """A method, or a field, which has no parameters."""
-
-    owner: str  # the class; empty at the top level
-    name: str
-    type: str  # of its value or result
-    parameters: tuple[Parameter, ...] | None
+MOST_NAMESAKES = 4  # methods of other files with the name of the bug's own
+NAMESAKE_LINES = 30
 
 
 @dataclass(frozen=True)
@@ -55,133 +36,126 @@ class ProjectContext:
     changes: list[RecentHunk] = field(default_factory=list)
 
 
-def declarations_in(found: Outline) -> list[Declaration]:
-    """A constructor goes by the name of its class."""
-    methods = [
-        Declaration(
-            each.scope.name,
-            each.scope.name if each.is_constructor else each.name,
-            each.returns,
-            tuple(each.parameters),
-        )
-        for each in found.methods
-        if not each.scope.method
-    ]
-    fields = (
-        Declaration(scope.name, name, each.type, None)
-        for scope in found.scopes
-        for name, each in scope.fields.items()
-    )
-    return [*methods, *fields]
-
-
 class ProjectSearch:
     """Keeps what it has read, so that a second bug in the same repository costs little."""
 
-    def __init__(self, repo: Repository) -> None:
-        self.history = RecentHistory(repo)
-        self._contents: dict[str, bytes] = {}
-        self._declared: dict[str, list[Declaration]] = {}
-        self._production: dict[str, Language | None] = {}
+    def __init__(self, project: Project) -> None:
+        self.history = RecentHistory(project)
+        self._contents: dict[str, bytes] = {}  # by blob
+        self._declarations: dict[str, list[Declaration]] = {}  # by blob
+        self._languages: dict[str, Language | None] = {}  # by path; None unless it is production code
 
-    def survey(self, snapshot: Snapshot, site: BugSite) -> ProjectContext:
-        paths, contents = self._nearest_files(snapshot, site)
-        text = b"\n".join([b"", *contents, b""])
-        file_starts = list(accumulate((len(content) + 1 for content in contents), initial=1))
-        used = [name for name in dict.fromkeys(site.tokens) if site.is_name(name) and len(name) > 2]
-        used = [name for name in used if name not in site.language.self_names][:MOST_NAMES]
-        types = [site.type_of(name) for name in used]
-        types += [name.rpartition(".")[2] for scope in site.scopes for name in scope.supers]
-        callees = [bracket.callee for bracket in site.brackets]
-        namesakes = [site.method.name] if site.method and not site.method.is_constructor else []
-        hits = {name: _find(text, name) for name in dict.fromkeys(used + callees + types + namesakes) if name}
+    def search(self, snapshot: Snapshot, site: BugSite) -> ProjectContext:
+        text = ProjectText(self._read(snapshot, self._nearest_paths(snapshot, site)))
+        used = _names_used(site)
+        hits = {name: text.find(name) for name in _names_sought(site, used)}
+        declared_at = {name: text.declaring(positions) for name, positions in hits.items()}
 
-        declaring = {name: _declaring(text, positions) for name, positions in hits.items()}
-        by_certainty = sorted((places for places in declaring.values() if places), key=len)
-        files = dict.fromkeys(bisect_right(file_starts, places[0]) - 1 for places in by_certainty)
-        declarations = [
-            declaration
-            for number in islice(files, MOST_DECLARING_FILES)
-            for declaration in self._declarations(snapshot, paths[number])
-        ]
-        siblings = [_lines_at(text, at, 0, 30) for name in namesakes for at in declaring[name][:4]]
-        return ProjectContext(
-            _passages(text, (hits[name] for name in used)) + siblings,
-            {name: len(positions) for name, positions in hits.items()},
-            declarations,
-            self.history.changes(snapshot.commit, site.bug),
-        )
+        declarations = []
+        for path in _declaring_paths(text, declared_at):
+            declarations += self._declarations_in(site.language, path, snapshot.blobs[path])
 
-    def _nearest_files(self, snapshot: Snapshot, site: BugSite) -> tuple[list[str], list[bytes]]:
+        passages = text.best_passages([hits[name] for name in used])
+        if method_name := _method_name(site):
+            for position in declared_at[method_name][:MOST_NAMESAKES]:
+                passages.append(text.lines_at(position, before=0, after=NAMESAKE_LINES))
+
+        uses = {name: len(positions) for name, positions in hits.items()}
+        return ProjectContext(passages, uses, declarations, self.history.changes(snapshot.commit, site.bug))
+
+    def _nearest_paths(self, snapshot: Snapshot, site: BugSite) -> list[str]:
         """Production code in the bug's language: imported files first, and then by folder."""
-        own, imported = site.bug.path, {*site.outline.imports}
-        imported.update(part for name in site.outline.imports.values() for part in name.split(".")[-2:])
-        folders: dict[str, int] = {}
+        bug_path = site.bug.path
+        imported = set(site.outline.imports)
+        for dotted_name in site.outline.imports.values():
+            imported.update(dotted_name.split(".")[-2:])  # the file is named for one of these
+        folder_nearness: dict[str, int] = {}
 
         def nearness(path: str) -> int:
-            folder, _, name = path.rpartition("/")
-            if folder not in folders:
-                folders[folder] = len(os.path.commonpath([folder, own]))
-            return folders[folder] + len(own) * (name.partition(".")[0] in imported)
+            folder, _, file_name = path.rpartition("/")
+            if folder not in folder_nearness:
+                folder_nearness[folder] = len(os.path.commonpath([folder, bug_path]))
+            if file_name.partition(".")[0] in imported:
+                return folder_nearness[folder] + len(bug_path)  # more than any folder can have
+            return folder_nearness[folder]
 
-        for path in snapshot.blobs.keys() - self._production.keys():
-            language = language_of(path)
-            self._production[path] = language if language and not role_of_path(language, path) else None
-        paths = [path for path in snapshot.blobs if self._production[path] is site.language and path != own]
-        paths = sorted(sorted(paths), key=nearness, reverse=True)[:MOST_FILES]
-        kept = {
-            blob: self._contents[blob] for path in paths if (blob := snapshot.blobs[path]) in self._contents
-        }
-        unread = snapshot.read_many(path for path in paths if snapshot.blobs[path] not in kept)
-        self._contents = kept | {snapshot.blobs[path]: content or b"" for path, content in unread.items()}
-        contents = [self._contents.get(snapshot.blobs[path], b"") for path in paths]
-        fitting = bisect_right(list(accumulate(map(len, contents))), MOST_BYTES)
-        return paths[:fitting], contents[:fitting]
+        for path in snapshot.blobs.keys() - self._languages.keys():
+            self._languages[path] = _production_language(path)
+        paths = [path for path in sorted(snapshot.blobs) if self._languages[path] is site.language]
+        if bug_path in paths:
+            paths.remove(bug_path)
+        return sorted(paths, key=nearness, reverse=True)[:MOST_FILES]
 
-    def _declarations(self, snapshot: Snapshot, path: str) -> list[Declaration]:
-        blob, language = snapshot.blobs[path], self._production[path]
-        if blob not in self._declared:
-            self._declared[blob] = []
-            with suppress(Unreadable):
-                if language and len(self._contents[blob]) <= LARGEST_OUTLINED:
-                    self._declared[blob] = declarations_in(outline_file(language, path, self._contents[blob]))
-        return self._declared[blob]
+    def _read(self, snapshot: Snapshot, paths: list[str]) -> dict[str, bytes]:
+        """The contents of the first files, up to `MOST_BYTES`. Those of the last search are used again."""
+        earlier = self._contents
+        self._contents = {}
+        unread = []
+        for path in paths:
+            blob = snapshot.blobs[path]
+            if blob in earlier:
+                self._contents[blob] = earlier[blob]
+            else:
+                unread.append(path)
+        for path, content in snapshot.read_many(unread).items():
+            self._contents[snapshot.blobs[path]] = content or b""
 
+        files = {}
+        size = 0
+        for path in paths:
+            content = self._contents.get(snapshot.blobs[path], b"")
+            size += len(content)
+            if size > MOST_BYTES:
+                break
+            files[path] = content
+        return files
 
-def _find(text: bytes, name: str) -> list[int]:
-    word = re.escape(name.encode(errors="replace"))
-    # With the word first, the search can skip ahead as a plain one does.
-    matches = re.finditer(rb"%b\b(?<!\w%b)" % (word, word), text)
-    return [match.start() for match in islice(matches, MOST_HITS)]
-
-
-def _declaring(text: bytes, positions: list[int]) -> list[int]:
-    leads = ((at, text[text.rfind(b"\n", 0, at) + 1 : at][:LONGEST_LINE]) for at in positions)
-    return [at for at, lead in leads if _DECLARES_METHOD.match(lead) or _DECLARES_TYPE.search(lead)]
-
-
-def _passages(text: bytes, hits: Iterable[list[int]]) -> list[Lines]:
-    """The lines that share the most, and the rarest, names with the bug."""
-    weights: dict[int, float] = defaultdict(float)
-    for positions in hits:
-        for start in dict.fromkeys(text.rfind(b"\n", 0, at) + 1 for at in positions):
-            weights[start] += math.log(4 * MOST_HITS / len(positions))
-    best = sorted(weights, key=weights.__getitem__, reverse=True)
-    code = (at for at in best if not text[at : at + 40].lstrip().startswith((b"*", b"/", b"#", b"import ")))
-    return [
-        _lines_at(text, at, *((2, 3) if rank < WIDE_PASSAGES else (0, 0)))
-        for rank, at in enumerate(islice(code, MOST_PASSAGES))
-    ]
+    def _declarations_in(self, language: Language, path: str, blob: str) -> list[Declaration]:
+        if blob not in self._declarations:
+            self._declarations[blob] = []
+            content = self._contents[blob]
+            if len(content) <= LARGEST_OUTLINED:
+                with suppress(Unreadable):
+                    self._declarations[blob] = declarations_in(outline_file(language, path, content))
+        return self._declarations[blob]
 
 
-def _lines_at(text: bytes, position: int, before: int, after: int) -> Lines:
-    start = position
-    for _ in range(before + 1):
-        start = max(text.rfind(b"\n", 0, start), 0)
-    return tuple(islice(_lines_from(text, start + 1), before + 1 + after))
+def _production_language(path: str) -> Language | None:
+    language = language_of(path)
+    if language is None or role_of_path(language, path):
+        return None
+    return language
 
 
-def _lines_from(text: bytes, start: int) -> Iterator[str]:
-    while (end := text.find(b"\n", start)) >= 0:
-        yield text[start:end].decode(errors="replace").rstrip() if end - start <= LONGEST_LINE else ""
-        start = end + 1
+def _names_used(site: BugSite) -> list[str]:
+    """The names in the bug's lines that are worth a search."""
+    names = []
+    for token in dict.fromkeys(site.tokens):
+        if site.is_name(token) and len(token) >= SHORTEST_NAME and token not in site.language.self_names:
+            names.append(token)
+    return names[:MOST_NAMES]
+
+
+def _names_sought(site: BugSite, used: list[str]) -> list[str]:
+    """The used names, the callees, the types of the names and of `this`, and the method's own name."""
+    names = list(used)
+    names += [bracket.callee for bracket in site.brackets]
+    names += map(site.type_of, used)
+    for scope in site.scopes:
+        names += [supertype.rpartition(".")[2] for supertype in scope.supers]
+    names.append(_method_name(site))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _method_name(site: BugSite) -> str:
+    """Empty for a constructor, which has nothing to learn from its namesakes."""
+    if not site.method or site.method.is_constructor:
+        return ""
+    return site.method.name
+
+
+def _declaring_paths(text: ProjectText, declared_at: dict[str, list[int]]) -> list[str]:
+    """The nearest file that declares each name. The fewer declarations a name has, the surer that is."""
+    surest_first = sorted(filter(None, declared_at.values()), key=len)
+    paths = dict.fromkeys(text.path_at(positions[0]) for positions in surest_first)
+    return list(paths)[:MOST_DECLARING_FILES]

@@ -1,129 +1,116 @@
-"""Edits cut from similar lines of the file and the project, and from recent changes."""
+"""Edits cut from similar lines of the file and the project."""
 
 from collections import Counter
-from difflib import SequenceMatcher
 from itertools import combinations
+from typing import NamedTuple
 
-from ctxrepair.fix.members.edits.context.corpus import LONGEST_REWRITE, Corpus, closest_line, lines_of
+from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
-from ctxrepair.syntax.alignment import difference
-from ctxrepair.syntax.lexer import BREAK, CLOSERS, OPENERS, TokenEdit, Tokens, nesting, unindented
+from ctxrepair.fix.members.edits.sequences import DEPTH_CHANGE, differences, lines_of, with_edits
+from ctxrepair.syntax.lexer import BREAK, Tokens, nesting, unindented
 
-SIMILAR_IN_FILE = 22
+SIMILAR_IN_FILE = 22  # lines, shared out among the bug's
 SIMILAR_ELSEWHERE = 14
 LONGEST_LINE = 60  # tokens
 LONGEST_PIECE = 14
-MOST_BLOCKS = 5
-FILLINGS = 6  # for each place
+MOST_DIFFERENCES = 5  # lines with more have too little in common to combine them
+
+# For each place in the bug at which a filling may start:
+PLACES_READ = 25  # the nearest ones that follow the same tokens
+STOPS_READ = 6  # where the filling may end at each of those
+ENDS_TRIED = 2  # where it may end in the bug
+FILLINGS = 12
+
+blocks = differences  # the name that `fix/describe.py` imports
 
 
-def blocks(old: Tokens, new: Tokens) -> list[TokenEdit]:
-    """The separate places at which two sequences differ."""
-    start, end, middle = difference(old, new)
-    if not set(middle).intersection(old[start:end]):
-        return [(start, end, middle)] if middle or start < end else []
-    opcodes = SequenceMatcher(None, old[start:end], middle, autojunk=False).get_opcodes()
-    return [(start + a, start + b, middle[c:d]) for tag, a, b, c, d in opcodes if tag != "equal"]
+class BorrowingFamilies(NamedTuple):
+    piece: Family  # for some of a line's differences
+    whole_line: Family
 
 
-def with_blocks(old: Tokens, chosen: tuple[TokenEdit, ...]) -> Tokens:
-    for start, end, new in reversed(chosen):
-        old = old[:start] + new + old[end:]
-    return old
+FROM_FILE = BorrowingFamilies(Family.FILE_PIECE, Family.FILE_LINE)
+FROM_PROJECT = BorrowingFamilies(Family.PROJECT_PIECE, Family.PROJECT_LINE)
 
 
-def borrow_from_lines(clues: Corpus, pool: Pool) -> None:
-    lines, offset = lines_of(pool.original), 0
+def borrow_from_lines(context: BugContext, pool: Pool) -> None:
+    corpus = context.corpus
+    lines = lines_of(pool.original)
+    line_start = 0
     for line in lines:
-        counts = (SIMILAR_IN_FILE // len(lines), SIMILAR_ELSEWHERE // len(lines))
-        for position, likeness in clues.similar(line, *counts):
-            in_file = position < clues.file_size
-            families = (
-                (Family.FILE_PIECE, Family.FILE_LINE)
-                if in_file
-                else (Family.PROJECT_PIECE, Family.PROJECT_LINE)
-            )
-            _move_towards(pool, offset + 1, line[1:], clues.lines[position][1:], families, likeness)
-        offset += len(line)
+        in_file = SIMILAR_IN_FILE // len(lines)
+        elsewhere = SIMILAR_ELSEWHERE // len(lines)
+        for position, likeness in corpus.similar(line, in_file, elsewhere):
+            families = FROM_FILE if position < corpus.file_end else FROM_PROJECT
+            move_towards(pool, line_start + 1, line[1:], corpus.lines[position][1:], families, likeness)
+        line_start += len(line)
 
 
-def fill_gaps(clues: Corpus, pool: Pool) -> None:
+def move_towards(
+    pool: Pool, start: int, line: Tokens, other: Tokens, families: BorrowingFamilies, strength: float
+) -> None:
+    """Make the line at `start` more like another: by one difference, two, all but one, or all."""
+    if max(len(line), len(other)) > LONGEST_LINE:
+        return
+    end = start + len(line)
+    line_nesting = nesting(line)
+    if nesting(other) == line_nesting:
+        pool.edit(start, end, other, families.whole_line, strength)
+
+    edits = []
+    for edit in differences(line, other):
+        _, _, piece = edit
+        if len(piece) <= LONGEST_PIECE:
+            edits.append(edit)
+    counts = [1]
+    if len(edits) <= MOST_DIFFERENCES:
+        counts.append(2)
+        if len(edits) - 1 > 2:
+            counts.append(len(edits) - 1)
+    for count in counts:
+        for chosen in combinations(edits, count):
+            edited = with_edits(line, chosen)
+            if nesting(edited) == line_nesting:
+                pool.edit(start, end, edited, families.piece, strength / count)
+
+
+def fill_gaps(context: BugContext, pool: Pool) -> None:
     """Between two of the bug's tokens, put what stands between the same tokens elsewhere."""
-    tokens, stream = (*unindented(pool.original), BREAK), clues.stream
-    origin = len(clues.site.above)
+    tokens = (*unindented(pool.original), BREAK)
+    stream = context.corpus.stream
     for start in range(2, len(tokens)):
-        lead = tokens[start - 2 : start]
-        if not any(map(clues.site.is_name, lead)):
-            lead = tokens[max(start - 3, 0) : start]
-        places = sorted(clues.positions_after(lead), key=lambda at: abs(at - origin))[:25]
-        stops = _stops(tokens, start)
-        fillings = Counter(
-            (end, stream[at:stop])
-            for at in places
-            for stop in _stops(stream, at)[:6]
-            for end in [end for end in stops if tokens[end] == stream[stop]][:2]
-        )
-        for (end, filling), count in fillings.most_common(2 * FILLINGS):
+        ends_by_mark: dict[str, list[int]] = {}
+        for end in _stops(tokens, start):
+            ends_by_mark.setdefault(tokens[end], []).append(end)
+
+        places = _places_like(context, tokens, start)
+        fillings: Counter[tuple[int, Tokens]] = Counter()
+        for place in places:
+            for stop in _stops(stream, place)[:STOPS_READ]:
+                for end in ends_by_mark.get(stream[stop], [])[:ENDS_TRIED]:
+                    fillings[end, stream[place:stop]] += 1
+        for (end, filling), count in fillings.most_common(FILLINGS):
             pool.edit(start, end, filling, Family.FILLING, count / (len(places) + 1))
 
 
-def borrow_from_history(clues: Corpus, pool: Pool) -> None:
-    tokens = pool.original
-    first = next(iter(lines_of(tokens)), ())[1:]
-    for rank, (former, _) in enumerate(clues.former_lines, 1):
-        if former:
-            _move_towards(pool, 1, first, former, (Family.FORMER, Family.FORMER), 1 / rank)
-    names = {token for token in tokens if clues.site.is_name(token)}
-    for old, new, age, _ in clues.rewrites:
-        if tuple(token for line in new for token in line) == tokens:
-            pool.offer(tuple(token for line in old for token in line), Family.FORMER, 2)
-        for line in old[:LONGEST_REWRITE] if new else ():
-            if not names.isdisjoint(line) and len(line) <= LONGEST_LINE:
-                _repeat(pool, line[1:], closest_line(line[1:], new[:LONGEST_REWRITE])[1:], 1 / (age + 1))
-
-
-def _repeat(pool: Pool, old: Tokens, new: Tokens, strength: float) -> None:
-    """Make here the change that turned one line into another, wherever its old tokens occur."""
-    tokens, changes = pool.original, blocks(old, new)
-    if len(changes) > MOST_BLOCKS:
-        return
-    for start, end, piece in dict.fromkeys([*changes, difference(old, new)]):
-        # An insertion is found by the token before it, and by the one after.
-        for left, right in ((0, 0),) if start < end else ((1, 0), (0, 1)):
-            wanted = old[max(start - left, 0) : end + right]
-            if len(piece) > LONGEST_PIECE or not wanted or nesting(piece) != nesting(old[start:end]):
-                continue
-            for at in range(1, len(tokens)):
-                if tokens[at] == wanted[0] and tokens[at : at + len(wanted)] == wanted:
-                    pool.edit(at + left, at + len(wanted) - right, piece, Family.REPEATED, strength)
-
-
-def _move_towards(
-    pool: Pool, offset: int, line: Tokens, model: Tokens, families: tuple[Family, Family], strength: float
-) -> None:
-    """Take over one or two of the differences from the model line, or all of them but one."""
-    if max(len(line), len(model)) > LONGEST_LINE:
-        return
-    changes, shape, end = blocks(line, model), nesting(line), offset + len(line)
-    if nesting(model) == shape:
-        pool.edit(offset, end, model, families[1], strength)
-    changes = [change for change in changes if len(change[2]) <= LONGEST_PIECE]
-    sizes = {1, 2, len(changes) - 1} if len(changes) <= MOST_BLOCKS else {1}
-    for size in sorted(sizes - {0, -1}):
-        for chosen in combinations(changes, size):
-            changed = with_blocks(line, chosen)
-            if nesting(changed) == shape:
-                pool.edit(offset, end, changed, families[0], strength / size)
+def _places_like(context: BugContext, tokens: Tokens, start: int) -> list[int]:
+    """The nearest positions in the corpus that follow the same two tokens, or three if those hold no name."""
+    lead = tokens[start - 2 : start]
+    if not any(map(context.site.is_name, lead)):
+        lead = tokens[max(start - 3, 0) : start]
+    bug_position = len(context.site.above)
+    places = context.corpus.positions_after(lead)
+    return sorted(places, key=lambda place: abs(place - bug_position))[:PLACES_READ]
 
 
 def _stops(tokens: Tokens, start: int) -> list[int]:
-    """Where a balanced run of tokens that begins at `start` can end."""
-    found, depth = [], 0
-    for at in range(start, min(start + LONGEST_PIECE + 1, len(tokens))):
-        token = tokens[at]
-        if not depth and not token[0].isalnum():
-            found.append(at)
-        depth += (token in OPENERS) - (token in CLOSERS)
+    """The positions of the marks before which a balanced run of tokens that begins at `start` can end."""
+    stops = []
+    depth = 0
+    for at, token in enumerate(tokens[start : start + LONGEST_PIECE + 1], start):
+        if depth == 0 and not token[0].isalnum():
+            stops.append(at)
+        depth += DEPTH_CHANGE.get(token, 0)
         if depth < 0 or token == BREAK:
             break
-    return found
+    return stops

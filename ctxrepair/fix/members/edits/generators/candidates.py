@@ -1,46 +1,45 @@
 """Every edit worth considering for a bug."""
 
-from collections.abc import Iterable, Iterator
-from itertools import combinations
-
-from ctxrepair.fix.members.edits.context.corpus import Corpus
-from ctxrepair.fix.members.edits.generators import borrowing, expressions, names, statements
+from ctxrepair.fix.members.edits.context.bug_context import BugContext
+from ctxrepair.fix.members.edits.generators import (
+    arguments,
+    borrowing,
+    conditions,
+    expressions,
+    history,
+    lines,
+    names,
+    operators,
+    statements,
+)
 from ctxrepair.fix.members.edits.generators.pool import Pool
 from ctxrepair.fix.members.edits.generators.rules import Rulebook
-from ctxrepair.syntax.alignment import difference
-from ctxrepair.syntax.lexer import Tokens
 
-WITHIN_LINES = (
-    expressions.change_operators,
+# These change the bug's own lines. Of two candidates with equal scores, the one offered first wins.
+GENERATORS = (
+    operators.change_operators,
     expressions.delete_pieces,
     expressions.mend_brackets,
     expressions.swap_pieces,
     expressions.wrap_expressions,
-    expressions.change_conditions,
-    names.swap_names,
-    names.swap_expressions,
+    conditions.change_conditions,
+    names.replace_names,
+    names.replace_expressions,
     names.qualify_names,
-    names.add_arguments,
+    arguments.add_arguments,
     borrowing.borrow_from_lines,
     borrowing.fill_gaps,
-    borrowing.borrow_from_history,
-    statements.rearrange_lines,
+    history.borrow_from_history,
+    lines.rearrange_lines,
 )
 
 
-def gather_candidates(clues: Corpus, rules: Rulebook) -> Pool:
-    pool = Pool(clues.site.tokens)
-    if clues.site.tokens and not clues.site.bug.insert:
-        for propose in WITHIN_LINES:
-            propose(clues, pool)
-        rules.rewrite(clues, pool)
-    statements.add_statements(clues, pool, rules)
+def gather_candidates(context: BugContext, rules: Rulebook) -> Pool:
+    site = context.site
+    pool = Pool(site.tokens)
+    if site.tokens and not site.bug.insert:
+        for generate in GENERATORS:
+            generate(context, pool)
+        rules.rewrite(context, pool)
+    statements.add_statements(context, pool, rules)
     return pool
-
-
-def pairs(original: Tokens, best: Iterable[tuple[Tokens, float]]) -> Iterator[tuple[Tokens, float]]:
-    """Two edits at once, where they touch different places, with the product of their chances."""
-    edits = sorted((difference(original, candidate), chance) for candidate, chance in best)
-    for (first, first_chance), (second, second_chance) in combinations(edits, 2):
-        if first[1] < second[0]:
-            yield borrowing.with_blocks(original, (first, second)), first_chance * second_chance

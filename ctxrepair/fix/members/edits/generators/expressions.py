@@ -1,222 +1,187 @@
-"""Edits of operators, constants and the shape of expressions."""
+"""Edits of the shape of expressions: deleting, swapping and wrapping their parts, and moving brackets."""
 
 from itertools import combinations
 
-from ctxrepair.fix.members.edits.context.corpus import Corpus
-from ctxrepair.fix.members.edits.context.site import BugSite, Span
+from ctxrepair.fix.members.edits.context.bug_context import BugContext
+from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
-from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.lexer import CLOSERS, OPENERS, Tokens, is_break, is_string, lex_fragment, nesting
+from ctxrepair.fix.members.edits.generators.templates import HOLE, fill
+from ctxrepair.fix.members.edits.sequences import DEPTH_CHANGE, Span, is_balanced, token_at
+from ctxrepair.syntax.lexer import CLOSERS, Tokens, is_break
 
-INTERCHANGEABLE = [
-    group.split()
-    for group in (
-        "< <= > >= == !=",
-        "=== !== == !=",
-        "+ - * / % //",
-        "= += -= |=",
-        "*= /= //= += -=",
-        "& | ^ << >>",
-        "&= |= ^=",
-        "&& || & |",
-        "and or",
-        "++ --",
-        "break continue return pass",
-        "if elif while",
-        "return yield raise",
-        "return throw",
-        "int long float double",
-        "min max",
-        "any all",
-    )
-]
-_WORDS_THAT_ARE_NAMES = ("min", "max", "any", "all")
-_TEST_STARTS = ("if", "elif", "while", "assert", "return")
-_COMPARISONS = frozenset(("==", "!=", "<=", ">=", "&&", "||", "and", "or"))
 MOST_SPANS = 24
+MOST_MOVED_BRACKETS = 4
+MOST_SWAPPED_ITEMS = 8  # of one list
+MOST_WRAPPING_CALLEES = 5
+MOST_OPERANDS = 4  # nearby values to add or subtract
+MOST_BOUNDS = 2  # nearby values to take the minimum or maximum with
+
+# Strengths of a deletion
+FEW_TOKENS = 1
+WHOLE_OPERAND = 2
+WHOLE_ITEM = 3
+# of a swap
+ACROSS_OPERATOR = 1
+TWO_ITEMS = 2
+TWO_TOKENS = 3
+MOVED_BRACKET = 4
+# and of the rarer wrappings
+UNPACKING = 0.01
+OPERAND_IN_FRONT = 0.1
+BOUND = 0.01
 
 
-def fill(language: Language, template: str, value: Tokens) -> Tokens:
-    before, _, after = template.partition("$")
-    return lex_fragment(language, before) + value + lex_fragment(language, after)
-
-
-def negated(language: Language, condition: Tokens) -> Tokens:
-    if condition[0] == language.idioms.negation:
-        return condition[1:]
-    binds_loosely: Tokens = (language.idioms.conjunction, language.idioms.disjunction)
-    if language.idioms.negation == "!":
-        binds_loosely += ("==", "!=", "<", ">", "<=", ">=", "instanceof")
-    grouped = any(token in binds_loosely for token in condition)
-    return (
-        (language.idioms.negation, "(", *condition, ")")
-        if grouped
-        else (language.idioms.negation, *condition)
-    )
-
-
-def change_operators(clues: Corpus, pool: Pool) -> None:
-    language, tokens = clues.site.language, pool.original
-    constants = (language.idioms.null, language.idioms.true, language.idioms.false)
-    for at, token in enumerate(tokens):
-        for other in (other for group in INTERCHANGEABLE if token in group for other in group):
-            foreign = (
-                other.isalpha() and other not in language.keywords and other not in _WORDS_THAT_ARE_NAMES
-            )
-            if not foreign and other != language.line_comment:
-                pool.edit(at, at + 1, (other,), Family.OPERATOR)
-        if token in constants:
-            for other in constants:
-                pool.edit(at, at + 1, (other,), Family.CONSTANT)
-        elif token.isascii() and token.isdigit() and len(token) < 20:
-            number = int(token)
-            for value in (number + 1, number - 1, 0, 1, -1, 2, -number, number * 2, number // 2):
-                new = ("-", str(-value)) if value < 0 else (str(value),)
-                pool.edit(at, at + 1, new, Family.CONSTANT, 1 + (abs(value - number) == 1))
-        elif is_string(token) and language.line_comment == "#":
-            for prefix in ("", "b", "f"):
-                pool.edit(at, at + 1, (prefix + token.lstrip("brfu"),), Family.CONSTANT, 0.1)
-
-
-def delete_pieces(clues: Corpus, pool: Pool) -> None:
-    tokens, expressions = pool.original, clues.site.expressions
-    starts = {start for start, _ in expressions}
-    ends = {end for _, end in expressions}
-    for start in range(1, len(tokens)):
-        depth = 0
-        for end in range(start + 1, len(tokens) + 1):
-            depth += (tokens[end - 1] in OPENERS) - (tokens[end - 1] in CLOSERS)
-            if depth < 0 or is_break(tokens[end - 1]):
-                break
-            # Two operands, or two operators, must not be left side by side.
-            aligned = (start in starts and end in starts) or (start in ends and end in ends)
-            if not depth and (aligned or end - start <= 2 or (start - 1 not in ends and end - start <= 3)):
-                pool.edit(start, end, (), Family.DELETION, 1 + aligned)
-    for bracket in clues.site.brackets:
-        items = bracket.items
-        for place, (start, end) in enumerate(items):
-            start, end = (items[place - 1][1], end) if place else (start, items[1][0] if items[1:] else end)
-            if start > 0 and end <= len(tokens):
-                pool.edit(start, end, (), Family.DELETION, 3)
-    for (start, end), (inner_start, inner_end) in combinations(_outer_first(clues.site), 2):
-        if start <= inner_start and inner_end <= end:
-            pool.edit(start, end, tokens[inner_start:inner_end], Family.UNWRAPPING)
-
-
-def mend_brackets(clues: Corpus, pool: Pool) -> None:
-    """Move a closing bracket, or where the statement does not parse, add one."""
-    site, tokens = clues.site, pool.original
-    ends = sorted({end for _, end in site.expressions} | {len(tokens) - 1, len(tokens)})[:MOST_SPANS]
-    for bracket in site.brackets[:4]:
-        close = bracket.close
-        for at in ends if bracket.open >= 0 and close < len(tokens) else ():
-            if bracket.open + 1 < at < close and nesting(tokens[at:close]) == (0, 0):
-                pool.edit(at, close + 1, (tokens[close], *tokens[at:close]), Family.SWAP, 4)
-            elif at > close + 1 and nesting(tokens[close + 1 : at]) == (0, 0):
-                pool.edit(close, at, (*tokens[close + 1 : at], tokens[close]), Family.SWAP, 4)
-    for at in range(2, len(tokens) + 1) if site.is_broken else ():
-        for mark in (*CLOSERS, ",", site.language.idioms.terminator or ":"):
-            pool.edit(at, at, (mark,), Family.SYNTAX)
-        pool.edit(at - 1, at, (), Family.SYNTAX)
-
-
-def swap_pieces(clues: Corpus, pool: Pool) -> None:
-    tokens = pool.original
-    lists = [bracket.items[:8] for bracket in clues.site.brackets]
-    pairs = [(first, second, 2) for items in lists for first, second in combinations(items, 2)]
-    for first, second in combinations(_outer_first(clues.site), 2):
-        beside = second[0] - first[1] == 1
-        if beside or first[1] - first[0] == second[1] - second[0] == 1:
-            pairs.append((first, second, 1 if beside else 3))
-    for (start, end), (later_start, later_end), strength in pairs:
-        if 0 < start < end <= later_start and later_end <= len(tokens):
-            swapped = tokens[later_start:later_end] + tokens[end:later_start] + tokens[start:end]
-            pool.edit(start, later_end, swapped, Family.SWAP, strength)
-
-
-def wrap_expressions(clues: Corpus, pool: Pool) -> None:
-    site, language, tokens = clues.site, clues.site.language, pool.original
-    calls = (each.tokens for each in site.donors if each.tokens[-1] == ")" and "(" in each.tokens[1:4])
-    callees = list(dict.fromkeys(call[: call.index("(")] for call in calls))[:5]
-    wrappers = [fill(language, template, ("$",)) for template in (*language.idioms.wrappers, "($)", "-$")]
-    wrappers += [(*callee, "(", "$", ")") for callee in callees]
-    values = [(name,) for name in clues.near_values[:4]]
-    for start, end in _values(site):
-        old = tokens[start:end]
-        for rank, wrapper in enumerate(wrappers, 1):
-            at = wrapper.index("$")
-            pool.edit(start, end, wrapper[:at] + old + wrapper[at + 1 :], Family.WRAPPING, 1 / rank)
-        for sign in "+-":
-            pool.edit(end, end, (sign, "1"), Family.OFF_BY_ONE)
-            for rank, value in enumerate(values, 1):
-                pool.edit(end, end, (sign, *value), Family.ARITHMETIC, 1 / rank)
-        for star in ("*", "**") if language.line_comment == "#" and tokens[start - 1] in "(," else ():
-            pool.edit(start, start, (star,), Family.WRAPPING, 0.01)
-        for rank, value in enumerate(values, 1):
-            pool.edit(start, start, (*value, "+"), Family.ARITHMETIC, 0.1 / rank)
-        if end >= len(tokens) - 1 or tokens[start - 1] == "=":
-            target = [tokens[1 : start - 1]] if tokens[start - 1] == "=" and start > 2 else []
-            for function in language.idioms.pairings:
-                for rank, other in enumerate([*target, ("0",), *values[:2]], 1):
-                    new = fill(language, f"{function}($)", (*other, ",", *old))
-                    pool.edit(start, end, new, Family.ARITHMETIC, 0.01 / rank)
-
-
-def change_conditions(clues: Corpus, pool: Pool) -> None:
-    site, language, tokens = clues.site, clues.site.language, pool.original
-    both, either = language.idioms.conjunction, language.idioms.disjunction
-    borrowed = [each.tokens for each in site.donors if each.is_condition and len(each.tokens) < 16][:8]
-    for start, end in conditions(site)[:4]:
-        old = tokens[start:end]
-        pool.edit(start, end, negated(language, old), Family.NEGATION)
-        own = [tokens[a:b] for a, b in _values(site) if start <= a and b <= end and b - a <= 7]
-        subjects = list(dict.fromkeys([*own[:6], *((name,) for name in clues.near_values[:6])]))
-        for rank, subject in enumerate(subjects, 1):
-            for templates, joint in ((language.idioms.present, both), (language.idioms.absent, either)):
-                for test in (fill(language, template, subject) for template in templates):
-                    pool.edit(start, start, (*test, joint), Family.CONDITION, 1 / rank)
-                    pool.edit(start, end, test, Family.CONDITION, 1 / rank)
-                    for word in (both, either):
-                        pool.edit(end, end, (word, *test), Family.CONDITION, 1 / rank)
-        for rank, test in enumerate(borrowed, 1):
-            for variant in (test, negated(language, test)):
-                pool.edit(start, end, variant, Family.CONDITION, 1 + 1 / rank)
-                for word in (both, either):
-                    pool.edit(start, start, (*variant, word), Family.CONDITION, 1 + 1 / rank)
-                    pool.edit(end, end, (word, *variant), Family.CONDITION, 1 + 1 / rank)
-
-
-def conditions(site: BugSite) -> list[Span]:
-    """The expressions whose truth is tested, the widest at each start."""
-    tokens, language = site.tokens, site.language
-    joints = (language.idioms.conjunction, language.idioms.disjunction)
-    found: dict[Span, None] = {}
-    for start, end in _outer_first(site):
-        before, after = tokens[start - 1], tokens[end] if end < len(tokens) else ":"
-        opens = (
-            before in _TEST_STARTS
-            or before in joints
-            or (before == "(" and tokens[start - 2] in _TEST_STARTS)
-        )
-        closes = after in (*joints, ":", ")", ";", "{", "else", ",") or is_break(after)
-        is_header = (
-            tokens[start] == "(" and language.idioms.guard[0].startswith("if (") and before in ("if", "while")
-        )
-        compares = before in ("=", "(") and not _COMPARISONS.isdisjoint(tokens[start:end])
-        if ((opens or compares) and closes and not is_header) or after == "?":
-            found[start, end] = None
-    return list(found)
-
-
-def _outer_first(site: BugSite) -> list[Span]:
+def outermost_first(site: BugSite) -> list[Span]:
+    """The bug's expressions from left to right, each before those within it."""
     return sorted(site.expressions, key=lambda span: (span[0], -span[1]))[:MOST_SPANS]
 
 
-def _values(site: BugSite) -> list[Span]:
-    """Expressions that are read: not those that are called, or assigned to."""
+def value_spans(site: BugSite) -> list[Span]:
+    """The expressions that are read: not those that are called, or assigned to."""
+    spans = []
+    for start, end in outermost_first(site):
+        if token_at(site.tokens, end) not in ("(", "=") and is_balanced(site.tokens[start:end]):
+            spans.append((start, end))
+    return spans
+
+
+def delete_pieces(context: BugContext, pool: Pool) -> None:
+    site = context.site
+    _delete_runs(site, pool)
+    for bracket in site.brackets:
+        for place in range(len(bracket.items)):
+            start, end = _with_its_comma(bracket.items, place)
+            if start > 0 and end <= len(site.tokens):
+                pool.edit(start, end, (), Family.DELETION, WHOLE_ITEM)
+    for (start, end), (inner_start, inner_end) in combinations(outermost_first(site), 2):
+        if start <= inner_start and inner_end <= end:
+            pool.edit(start, end, site.tokens[inner_start:inner_end], Family.UNWRAPPING)
+
+
+def _delete_runs(site: BugSite, pool: Pool) -> None:
+    """Delete balanced runs of tokens within a line."""
     tokens = site.tokens
-    return [
-        (start, end)
-        for start, end in _outer_first(site)
-        if tokens[end : end + 1] not in (("(",), ("=",)) and nesting(tokens[start:end]) == (0, 0)
-    ]
+    starts = {start for start, _ in site.expressions}
+    ends = {end for _, end in site.expressions}
+    for start in range(1, len(tokens)):
+        longest_loose_run = 2 if start - 1 in ends else 3
+        depth = 0
+        for end, last in enumerate(tokens[start:], start + 1):
+            depth += DEPTH_CHANGE.get(last, 0)
+            if depth < 0 or is_break(last):
+                break
+            if depth > 0:
+                continue
+            # An operand goes with its operator, so that no two of either are left side by side.
+            if (start in starts and end in starts) or (start in ends and end in ends):
+                pool.edit(start, end, (), Family.DELETION, WHOLE_OPERAND)
+            elif end - start <= longest_loose_run:
+                pool.edit(start, end, (), Family.DELETION, FEW_TOKENS)
+
+
+def _with_its_comma(items: list[Span], place: int) -> Span:
+    start, end = items[place]
+    if place > 0:
+        _, previous_end = items[place - 1]
+        return previous_end, end
+    if len(items) > 1:
+        next_start, _ = items[1]
+        return start, next_start
+    return start, end
+
+
+def mend_brackets(context: BugContext, pool: Pool) -> None:
+    """Move a closing bracket. Where the statement does not parse, also add or delete a mark anywhere."""
+    site, tokens = context.site, pool.original
+    ends = {end for _, end in site.expressions} | {len(tokens) - 1, len(tokens)}
+    destinations = sorted(ends)[:MOST_SPANS]
+    for bracket in site.brackets[:MOST_MOVED_BRACKETS]:
+        close = bracket.close
+        if bracket.open < 0 or close >= len(tokens):
+            continue
+        for at in destinations:
+            if bracket.open + 1 < at < close and is_balanced(tokens[at:close]):
+                pool.edit(at, close + 1, (tokens[close], *tokens[at:close]), Family.SWAP, MOVED_BRACKET)
+            elif at > close + 1 and is_balanced(tokens[close + 1 : at]):
+                pool.edit(close, at, (*tokens[close + 1 : at], tokens[close]), Family.SWAP, MOVED_BRACKET)
+
+    if site.is_broken:
+        marks = (*CLOSERS, ",", site.language.idioms.terminator or ":")
+        for at in range(2, len(tokens) + 1):
+            for mark in marks:
+                pool.edit(at, at, (mark,), Family.SYNTAX)
+            pool.edit(at - 1, at, (), Family.SYNTAX)
+
+
+def swap_pieces(context: BugContext, pool: Pool) -> None:
+    for bracket in context.site.brackets:
+        for first, second in combinations(bracket.items[:MOST_SWAPPED_ITEMS], 2):
+            _swap(pool, first, second, TWO_ITEMS)
+    for first, second in combinations(outermost_first(context.site), 2):
+        first_start, first_end = first
+        second_start, second_end = second
+        if second_start == first_end + 1:
+            _swap(pool, first, second, ACROSS_OPERATOR)
+        elif first_end - first_start == 1 and second_end - second_start == 1:
+            _swap(pool, first, second, TWO_TOKENS)
+
+
+def _swap(pool: Pool, first: Span, second: Span, strength: float) -> None:
+    tokens = pool.original
+    first_start, first_end = first
+    second_start, second_end = second
+    if 0 < first_start < first_end <= second_start and second_end <= len(tokens):
+        between = tokens[first_end:second_start]
+        swapped = tokens[second_start:second_end] + between + tokens[first_start:first_end]
+        pool.edit(first_start, second_end, swapped, Family.SWAP, strength)
+
+
+def wrap_expressions(context: BugContext, pool: Pool) -> None:
+    """`x` becomes `f(x)`, `x + 1`, `x - y`, `*x` or `max(y, x)`."""
+    site, tokens = context.site, pool.original
+    wrappers = _wrappers(site)
+    operands = context.names.near_values[:MOST_OPERANDS]
+    for start, end in value_spans(site):
+        for rank, wrapper in enumerate(wrappers, 1):
+            hole = wrapper.index(HOLE)
+            wrapped = wrapper[:hole] + tokens[start:end] + wrapper[hole + 1 :]
+            pool.edit(start, end, wrapped, Family.WRAPPING, 1 / rank)
+        for sign in ("+", "-"):
+            pool.edit(end, end, (sign, "1"), Family.OFF_BY_ONE)
+            for rank, operand in enumerate(operands, 1):
+                pool.edit(end, end, (sign, operand), Family.ARITHMETIC, 1 / rank)
+        if site.language.name == "python" and tokens[start - 1] in ("(", ","):
+            for star in ("*", "**"):
+                pool.edit(start, start, (star,), Family.WRAPPING, UNPACKING)
+        for rank, operand in enumerate(operands, 1):
+            pool.edit(start, start, (operand, "+"), Family.ARITHMETIC, OPERAND_IN_FRONT / rank)
+        _add_bounds(context, pool, start, end)
+
+
+def _wrappers(site: BugSite) -> list[Tokens]:
+    """The language's usual ones, and calls of what nearby lines call. Each holds a `HOLE`."""
+    templates = (*site.language.idioms.wrappers, "($)", "-$")
+    wrappers = [fill(site.language, template, (HOLE,)) for template in templates]
+    nearby_calls = []
+    for donor in site.donors:
+        if donor.tokens[-1] == ")" and "(" in donor.tokens[1:4]:  # as in `f(...)` and `a.f(...)`
+            callee = donor.tokens[: donor.tokens.index("(")]
+            nearby_calls.append((*callee, "(", HOLE, ")"))
+    return wrappers + list(dict.fromkeys(nearby_calls))[:MOST_WRAPPING_CALLEES]
+
+
+def _add_bounds(context: BugContext, pool: Pool, start: int, end: int) -> None:
+    """Put a value that is assigned, or that ends the line, into a `min` or a `max`."""
+    language, tokens = context.site.language, pool.original
+    is_assigned = tokens[start - 1] == "="
+    if not is_assigned and end < len(tokens) - 1:
+        return
+    bounds: list[Tokens] = []
+    if is_assigned and start > 2:
+        bounds.append(tokens[1 : start - 1])  # the target, as in `best = max(best, x)`
+    bounds.append(("0",))
+    bounds += [(name,) for name in context.names.near_values[:MOST_BOUNDS]]
+    for function in language.idioms.pairings:
+        for rank, bound in enumerate(bounds, 1):
+            call = fill(language, f"{function}($)", (*bound, ",", *tokens[start:end]))
+            pool.edit(start, end, call, Family.ARITHMETIC, BOUND / rank)

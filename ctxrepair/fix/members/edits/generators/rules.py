@@ -1,45 +1,58 @@
-"""Rewrite rules learned from other projects' fixes, such as `§[§]` -> `§0.get(§1)`."""
+"""Rewrite rules learned from other projects' fixes, such as `§name [ §run ]` -> `§0 . get ( §1 )`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import permutations
-from operator import itemgetter
 from typing import NamedTuple
 
-from ctxrepair.fix.members.edits.context.corpus import Corpus
+from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
-from ctxrepair.syntax.lexer import BREAK, CLOSERS, OPENERS, Tokens, is_break, is_string, is_word, unindented
+from ctxrepair.fix.members.edits.sequences import DEPTH_CHANGE
+from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.lexer import BREAK, Tokens, is_break, is_string, is_word, unindented
 
 # In a pattern these match any name, any string, and any balanced run of tokens.
-NAME, STRING, RUN = "§name", "§string", "§run"
+NAME = "§name"
+STRING = "§string"
+RUN = "§run"
 HOLES = (NAME, STRING, RUN)
+STATEMENT = "§statement"  # the whole pattern of the rules that add a line
 # In a result these stand for what the first holes matched, and for names taken from near the bug.
 MATCHED = ("§0", "§1", "§2", "§3")
 SLOTS = ("§x", "§y")
-STATEMENT = ("§statement",)  # the pattern of the rules that add a line
 
-LONGEST_RUN = 24
+LONGEST_RUN = 24  # tokens
 SLOT_FILLERS = 4
 MOST_NEW_CANDIDATES = 320
+SLOT_PENALTY = 3  # a rule with a slot makes several candidates, so each weighs so many times less
 
-Rule = tuple[Tokens, Tokens, int]  # pattern, result, and how many times it was seen
+
+class Rule(NamedTuple):
+    pattern: Tokens
+    result: Tokens
+    times_seen: int
+
+
+class _WeightedResult(NamedTuple):
+    tokens: Tokens
+    weight: float
 
 
 @dataclass(slots=True)
-class _Prefix:
-    """A node in the tree of all patterns, with the results of the pattern that ends at it."""
+class _TrieNode:
+    """A node in the trie of all patterns, with the results of the pattern that ends at it."""
 
-    onwards: dict[str, "_Prefix"] = field(default_factory=dict)
-    results: list[tuple[float, Tokens]] = field(default_factory=list)
+    children: dict[str, "_TrieNode"] = field(default_factory=dict)
+    results: list[_WeightedResult] = field(default_factory=list)
 
 
-class _Match(NamedTuple):
+class _PatternMatch(NamedTuple):
     start: int
     end: int
-    matched: tuple[Tokens, ...]
-    results: list[tuple[float, Tokens]]
+    captured: tuple[Tokens, ...]  # by the pattern's holes
+    results: list[_WeightedResult]
 
 
 @dataclass(frozen=True)
@@ -48,91 +61,142 @@ class Rulebook:
 
     rules: Sequence[Rule] = ()
 
-    @cached_property
-    def _root(self) -> _Prefix:
-        root = _Prefix()
-        for pattern, result, count in self.rules:
-            node = root
-            for part in pattern:
-                node = node.onwards.get(part) or node.onwards.setdefault(part, _Prefix())
-            node.results.append((count * _specificity(pattern) / (1 + 2 * (SLOTS[0] in result)), result))
-        return root
-
     def without_foreign_words(self, keywords: frozenset[str]) -> "Rulebook":
         """The rules that suit another language: those that bring in no name from this one's libraries."""
-        return Rulebook(
-            [
-                (pattern, result, count)
-                for pattern, result, count in self.rules
-                if all(part in keywords or part in pattern or not is_word(part) for part in result)
-            ]
-        )
+        portable = []
+        for rule in self.rules:
+            new_words = set(filter(is_word, rule.result)).difference(rule.pattern)
+            if new_words <= keywords:
+                portable.append(rule)
+        return Rulebook(portable)
 
-    def rewrite(self, clues: Corpus, pool: Pool) -> None:
-        fitting = [(*each, match) for match in self._matches(clues.site) for each in match.results]
-        fitting.sort(key=itemgetter(0), reverse=True)
-        names, limit = clues.near_values[:SLOT_FILLERS], len(pool.numbers) + MOST_NEW_CANDIDATES
-        for weight, result, (start, end, matched, _) in fitting:
-            family = Family.SLOTTED_RULE if SLOTS[0] in result else Family.RULE
-            for new in _instances(result, matched, names):
-                pool.edit(start, end, new, family, weight)
-            if len(pool.numbers) > limit:
+    def rewrite(self, context: BugContext, pool: Pool) -> None:
+        """Apply the rules that fit the bug, the weightiest first, until they have made enough candidates."""
+        applications = []
+        for match in _matches(self._trie, context.site):
+            for result in match.results:
+                applications.append((result, match))
+        applications.sort(key=lambda application: application[0].weight, reverse=True)
+
+        names = context.names.near_values[:SLOT_FILLERS]
+        limit = len(pool) + MOST_NEW_CANDIDATES
+        for result, match in applications:
+            family = Family.SLOTTED_RULE if _has_slot(result.tokens) else Family.RULE
+            for new in _instances(result.tokens, match.captured, names):
+                pool.edit(match.start, match.end, new, family, result.weight)
+            if len(pool) > limit:
                 return
 
     def statements(self, names: list[str], count: int) -> Iterator[tuple[Tokens, float]]:
-        for weight, result in self._root.onwards.get(STATEMENT[0], _Prefix()).results[:count]:
-            for statement in _instances(result, (), names):
-                yield statement, weight
+        """The `count` most often added statements, over these names, each with its weight."""
+        node = self._trie.children.get(STATEMENT, _TrieNode())
+        for result in node.results[:count]:
+            for statement in _instances(result.tokens, (), names):
+                yield statement, result.weight
 
-    def _matches(self, site: BugSite) -> Iterator[_Match]:
-        tokens, expressions = (*unindented(site.tokens), BREAK), set(site.expressions)
-        kinds = [NAME if site.is_name(token) else STRING if is_string(token) else "" for token in tokens]
-        run_ends = [list(_run_ends(tokens, at)) for at in range(len(tokens))]
-        for start in range(len(tokens) - 1):
-            waiting: list[tuple[_Prefix, int, tuple[Tokens, ...], bool]] = [(self._root, start, (), False)]
-            while waiting:
-                node, at, matched, complete = waiting.pop()
-                if complete and node.results:
-                    # A break at the edge of a pattern is only its context, which its result leaves out.
-                    edges = (tokens[start] == BREAK, at - 1 > start and tokens[at - 1] == BREAK)
-                    yield _Match(start + edges[0], at - edges[1], matched, node.results)
-                if at == len(tokens):
-                    continue
-                if after := node.onwards.get(tokens[at]):
-                    waiting.append((after, at + 1, matched, True))
-                if after := node.onwards.get(kinds[at]):
-                    waiting.append((after, at + 1, (*matched, tokens[at : at + 1]), True))
-                if after := node.onwards.get(RUN):
-                    # At the edge of a pattern, only the syntax tree can say where a run starts or ends.
-                    waiting += [
-                        (after, end, (*matched, tokens[at:end]), (at, end) in expressions)
-                        for end in run_ends[at]
-                        if at > start or (at, end) in expressions
-                    ]
+    @cached_property
+    def _trie(self) -> _TrieNode:
+        root = _TrieNode()
+        for pattern, result, times_seen in self.rules:
+            node = root
+            for part in pattern:
+                if part not in node.children:
+                    node.children[part] = _TrieNode()
+                node = node.children[part]
+            weight = times_seen * _specificity(pattern)
+            if _has_slot(result):
+                weight /= SLOT_PENALTY
+            node.results.append(_WeightedResult(result, weight))
+        return root
+
+
+def hole_for(language: Language, token: str) -> str | None:
+    """The hole that matches this one token, if any does."""
+    if is_string(token):
+        return STRING
+    if is_word(token) and token not in language.keywords:
+        return NAME
+    return None
+
+
+def _has_slot(result: Tokens) -> bool:
+    return SLOTS[0] in result
 
 
 @cache
 def _specificity(pattern: Tokens) -> float:
-    """A rule that fits almost anywhere is seldom right where it fits."""
-    return 0.1 * 3.0 ** min(sum(1 + part[0].isalpha() for part in pattern if part not in HOLES), 4)
+    """A rule that fits almost anywhere is seldom right where it fits.
+
+    Each literal mark of a pattern triples its weight, and a literal word counts as two marks, up to four.
+    """
+    marks = 0
+    for part in pattern:
+        if part not in HOLES:
+            marks += 2 if part[0].isalpha() else 1
+    return 0.1 * 3.0 ** min(marks, 4)
 
 
-def _run_ends(tokens: Tokens, start: int) -> Iterator[int]:
+def _matches(trie: _TrieNode, site: BugSite) -> Iterator[_PatternMatch]:
+    """Every place at which a pattern fits, found by walking the trie from each token in turn."""
+    tokens = (*unindented(site.tokens), BREAK)
+    expressions = set(site.expressions)
+    holes = [hole_for(site.language, token) or "" for token in tokens]
+    run_ends = [_run_ends(tokens, at) for at in range(len(tokens))]
+    for start in range(len(tokens) - 1):
+        waiting: list[tuple[_TrieNode, int, tuple[Tokens, ...], bool]] = [(trie, start, (), False)]
+        while waiting:
+            node, at, captured, may_end = waiting.pop()
+            if may_end and node.results:
+                yield _PatternMatch(*_without_edge_breaks(tokens, start, at), captured, node.results)
+            if at == len(tokens):
+                continue
+            if child := node.children.get(tokens[at]):
+                waiting.append((child, at + 1, captured, True))
+            if child := node.children.get(holes[at]):
+                waiting.append((child, at + 1, (*captured, tokens[at : at + 1]), True))
+            if child := node.children.get(RUN):
+                for end in run_ends[at]:
+                    # At the edge of a pattern, only the syntax tree can say where a run starts or ends.
+                    is_expression = (at, end) in expressions
+                    if is_expression or at > start:
+                        waiting.append((child, end, (*captured, tokens[at:end]), is_expression))
+
+
+def _without_edge_breaks(tokens: Tokens, start: int, end: int) -> tuple[int, int]:
+    """A break at the edge of a pattern is only its context, which its result leaves out."""
+    if end - start > 1 and tokens[end - 1] == BREAK:
+        end -= 1
+    if tokens[start] == BREAK:
+        start += 1
+    return start, end
+
+
+def _run_ends(tokens: Tokens, start: int) -> list[int]:
+    """Where a balanced run of tokens within a line can end."""
+    ends = []
     depth = 0
-    for at in range(start, min(start + LONGEST_RUN, len(tokens))):
-        depth += (tokens[at] in OPENERS) - (tokens[at] in CLOSERS)
-        if depth < 0 or is_break(tokens[at]):
-            return
-        if not depth:
-            yield at + 1
+    for end, last in enumerate(tokens[start : start + LONGEST_RUN], start + 1):
+        depth += DEPTH_CHANGE.get(last, 0)
+        if depth < 0 or is_break(last):
+            break
+        if depth == 0:
+            ends.append(end)
+    return ends
 
 
-def _instances(result: Tokens, matched: tuple[Tokens, ...], names: list[str]) -> Iterator[Tokens]:
-    if not matched and SLOTS[0] not in result:
+def _instances(result: Tokens, captured: tuple[Tokens, ...], names: list[str]) -> Iterator[Tokens]:
+    """A result with what the holes captured, once for each way to put the names in its slots."""
+    if not captured and not _has_slot(result):
         yield result
         return
-    meanings = dict(zip(MATCHED, matched, strict=False))
-    slots = sum(slot in result for slot in SLOTS)
-    for chosen in permutations(names[: len(names) // 2 + 1] if slots > 1 else names, slots):
-        meanings.update(zip(SLOTS, ((name,) for name in chosen), strict=False))
-        yield tuple([token for part in result for token in meanings.get(part, (part,))])
+    meanings = dict(zip(MATCHED, captured, strict=False))
+    slots = [slot for slot in SLOTS if slot in result]
+    if len(slots) > 1:
+        names = names[: len(names) // 2 + 1]  # or their pairs would be too many
+    for chosen in permutations(names, len(slots)):
+        for slot, name in zip(slots, chosen, strict=True):
+            meanings[slot] = (name,)
+        instance: list[str] = []
+        for part in result:
+            instance += meanings.get(part, (part,))
+        yield tuple(instance)

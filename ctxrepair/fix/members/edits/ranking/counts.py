@@ -1,22 +1,21 @@
-"""How often short runs of tokens, and kinds of edit, were seen. Only their hashes are kept."""
+"""How often short runs of tokens, and kinds of edit, were seen. Only their hashes are kept.
+
+Trained models hold these hashes, so the way in which they are computed must not change.
+"""
 
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
+from ctxrepair.store.cache import Arrays
 from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.lexer import BREAK, TokenEdit, Tokens, is_string, is_word
+from ctxrepair.syntax.lexer import BREAK, is_string, is_word
 
-ORDERS = 4  # the longest run that is counted
-MIXER = np.uint32(0x9E3779B1)
-KEPT = "§"  # in place of the tokens that an edit wraps or unwraps
-
-# What an edit is counted by: its old and new tokens (o, n), their neighbours on the left (k, l) and on the
-# right (r, s), and the first token of the line (f). A capital letter means the shapes of those tokens.
-EDIT_KEYS = "on lon onr klon ON LONR KLONRS LOnR On oN fON n ln nr o lo or LOR KLORS lOr".split()  # noqa: SIM905
+LONGEST_NGRAM = 4
+MIXER = np.uint32(0x9E3779B1)  # the multiplier of Fibonacci hashing
 
 
 @dataclass(frozen=True)
@@ -28,11 +27,20 @@ class Counts:
     def of(cls, hashes: np.ndarray) -> "Counts":
         return cls(*np.unique(hashes, return_counts=True))
 
-    def __call__(self, hashes: np.ndarray) -> np.ndarray:
+    def look_up(self, hashes: np.ndarray) -> np.ndarray:
+        """The count of each hash, in an array of the same shape."""
         if not len(self.keys):
             return np.zeros(hashes.shape, np.float32)
         places = np.minimum(np.searchsorted(self.keys, hashes), len(self.keys) - 1)
         return np.where(self.keys[places] == hashes, self.counts[places], 0).astype(np.float32)
+
+    def to_arrays(self, prefix: str) -> Arrays:
+        steps = np.diff(self.keys, prepend=np.uint32(0))  # these compress better than the keys
+        return {f"{prefix}.steps": steps, f"{prefix}.counts": self.counts}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, prefix: str) -> "Counts":
+        return cls(np.cumsum(arrays[f"{prefix}.steps"], dtype=np.uint32), arrays[f"{prefix}.counts"])
 
 
 @lru_cache(maxsize=200_000)
@@ -44,55 +52,35 @@ def fingerprints(texts: Iterable[str]) -> np.ndarray:
     return np.fromiter(map(fingerprint, texts), np.uint32)
 
 
+def shape_fingerprints(language: Language, tokens: Iterable[str]) -> np.ndarray:
+    return fingerprints(shape(language, token) for token in tokens)
+
+
+def extended(hashes: np.ndarray, next_parts: np.ndarray) -> np.ndarray:
+    """The hashes of sequences that have each grown by one part."""
+    return np.asarray((hashes ^ (hashes >> 15)) * MIXER + next_parts)
+
+
+def ngrams(token_hashes: np.ndarray) -> np.ndarray:
+    """Row k holds, for each position, the hash of the k + 1 tokens that end there."""
+    rows = np.zeros((LONGEST_NGRAM, len(token_hashes)), np.uint32)
+    rows[0] = token_hashes
+    for order in range(1, LONGEST_NGRAM):
+        rows[order, 1:] = extended(rows[order - 1, :-1], token_hashes[1:])
+    return rows
+
+
 @lru_cache(maxsize=200_000)
 def shape(language: Language, token: str) -> str:
-    """A token without what is peculiar to one project."""
+    """A token without what is peculiar to one project: names and literals give only their kind."""
     if is_string(token):
         return "§string"
     if is_word(token) and token not in language.keywords and token != language.idioms.this:
-        return "§CONSTANT" if token.isupper() else "§Type" if token[0].isupper() else "§name"
+        if token.isupper():
+            return "§CONSTANT"
+        if token[0].isupper():
+            return "§Type"
+        return "§name"
     if token[0].isdigit() and token not in ("0", "1"):
         return "§number"
     return BREAK if token[0] == BREAK else token
-
-
-def runs(hashes: np.ndarray) -> np.ndarray:
-    """Row k holds, for each position, the hash of the k + 1 tokens that end there."""
-    found = np.empty((ORDERS, len(hashes)), np.uint32)
-    found[0] = hashes
-    for order in range(1, ORDERS):
-        found[order, :1] = 0
-        found[order, 1:] = (found[order - 1, :-1] ^ (found[order - 1, :-1] >> 15)) * MIXER + hashes[1:]
-    return found
-
-
-def edit_keys(language: Language, edits: Iterable[tuple[Tokens, Iterable[TokenEdit]]]) -> np.ndarray:
-    """A row for each of `EDIT_KEYS`, and a column for each edit of each line. Breaks come unindented."""
-
-    @cache
-    def summary(tokens: Tokens) -> tuple[str, int, int]:
-        text = f" {' '.join(tokens)} "
-        return text, fingerprint(text), fingerprint(" ".join([shape(language, token) for token in tokens]))
-
-    rows = []
-    for tokens, own_edits in edits:
-        padded = (BREAK, BREAK, *tokens, BREAK, BREAK, BREAK)
-        plain, shapes = [*map(fingerprint, padded)], [fingerprint(shape(language, token)) for token in padded]
-        for start, end, new in own_edits:
-            old = tokens[start:end]
-            before, after = summary(old), summary(new)
-            if old and new and (before[0] in after[0] or after[0] in before[0]):
-                inner, outer = (old, new) if len(old) < len(new) else (new, old)
-                at = next((at for at in range(len(outer)) if outer[at : at + len(inner)] == inner), 0)
-                sides = summary((KEPT,)), summary((*outer[:at], KEPT, *outer[at + len(inner) :]))
-                before, after = sides if inner is old else sides[::-1]
-            left, right = slice(start, start + 2), slice(end + 2, end + 4)
-            around = (*plain[left], *plain[right], *shapes[left], *shapes[right], shapes[3])
-            rows.append((*before[1:], *after[1:], *around))
-    parts = dict(zip("oOnNklrsKLRSf", np.array(rows, np.uint32).reshape(-1, 13).T, strict=True))
-    keys = np.empty((len(EDIT_KEYS), len(rows)), np.uint32)
-    for row, letters in zip(keys, EDIT_KEYS, strict=True):
-        row[:] = fingerprint(letters)
-        for letter in letters:
-            row[:] = (row ^ (row >> 15)) * MIXER + parts[letter]
-    return keys

@@ -1,85 +1,64 @@
-"""From a bug's clues to its candidates in order: a sieve over all of them, and a closer look at the best."""
+"""The first pass: the sieve picks the few candidates that are worth the ranker's closer look."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ctxrepair.fix.members.edits.context.corpus import Corpus
-from ctxrepair.fix.members.edits.generators.candidates import pairs
+from ctxrepair.fix.members.edits.context.bug_context import BugContext
+from ctxrepair.fix.members.edits.generators.pairs import combine_in_pairs
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
 from ctxrepair.fix.members.edits.model import LanguageStatistics
-from ctxrepair.fix.members.edits.ranking.pool_features import Features, PoolFeatures
-from ctxrepair.fix.members.edits.ranking.shortlist_features import ShortlistFeatures
-from ctxrepair.store.forest import Forest, shares, sigmoid
+from ctxrepair.fix.members.edits.ranking.features.batch import FeatureColumns
+from ctxrepair.fix.members.edits.ranking.features.coherence import coherence_features
+from ctxrepair.fix.members.edits.ranking.features.copies import copy_features
+from ctxrepair.fix.members.edits.ranking.features.sieve import SieveFeatures
+from ctxrepair.store.forest import Forest, shares
 from ctxrepair.syntax.lexer import Tokens
 
 SHORTLIST = 64
-PAIRED = 10  # this many of the best edits are also tried two at a time
-PAIRS_KEPT = 8
+PAIRED = 10  # this many of the sieve's best are also tried two at a time
+PAIRS_KEPT = 8  # on the shortlist
+OTHER_PAIRS_AFTER = 100  # candidates of the rest
 
 
 @dataclass(frozen=True)
 class Shortlist:
     candidates: list[Tokens]
-    features: Features
+    features: FeatureColumns  # all that the ranker reads
     rest: list[Tokens]  # in the sieve's order
 
 
-def pool_features(evidence: PoolFeatures, pool: Pool, first: int = 1) -> Features:
-    """The features of the pool's candidates, from a number on."""
-    strengths, votes = (part[first:] for part in pool.tally())
-    return evidence.of(list(pool.numbers)[first:]) | {
-        **{f"by_{family.name.lower()}": strengths[:, family] for family in Family},
-        "votes": votes,
-        "families": (strengths > 0).sum(axis=1),
-    }
-
-
-def shortlist(clues: Corpus, pool: Pool, experience: LanguageStatistics, sieve: Forest) -> Shortlist:
-    """The pool must hold more than the original."""
-    evidence = PoolFeatures(clues, experience)
-    singles, features = list(pool.numbers)[1:], pool_features(evidence, pool)
+def shortlist(context: BugContext, pool: Pool, statistics: LanguageStatistics, sieve: Forest) -> Shortlist:
+    """The pool must not be empty. Pairs of its best edits are added to it."""
+    sieve_features = SieveFeatures(context, statistics)
+    singles = list(pool.numbers)[1:]
+    features = sieve_features.of(pool)
     scores = sieve.score(features)
+    best = _keep_best(singles, features, scores, SHORTLIST)
+
+    first_pair = len(pool.numbers)
+    best_shares = np.sort(shares(scores))[::-1][:PAIRED].tolist()
+    best_singles = zip(best.candidates[:PAIRED], best_shares, strict=True)
+    for pair, chance in combine_in_pairs(pool.original, best_singles):
+        pool.offer(pair, Family.PAIR, chance)
+    if pairs := list(pool.numbers)[first_pair:]:
+        pair_features = sieve_features.of(pool, first_pair)
+        best = _merged(best, _keep_best(pairs, pair_features, pair_features["by_pair"], PAIRS_KEPT))
+
+    closer_look = coherence_features(context, best.candidates) | copy_features(context, best.candidates)
+    return Shortlist(best.candidates, best.features | closer_look, best.rest)
+
+
+def _keep_best(
+    candidates: list[Tokens], features: FeatureColumns, scores: np.ndarray, count: int
+) -> Shortlist:
     order = np.argsort(-scores, kind="stable")
-    kept, rest = order[:SHORTLIST], [singles[at] for at in order[SHORTLIST:]]
-    candidates, features = [singles[at] for at in kept], _rows(features, kept)
-
-    best = zip(candidates[:PAIRED], shares(scores)[order[:PAIRED]].tolist(), strict=True)
-    for both, chance in pairs(pool.original, best):
-        pool.offer(both, Family.PAIR, chance)
-    if doubles := list(pool.numbers)[len(singles) + 1 :]:
-        more = pool_features(evidence, pool, len(singles) + 1)
-        order = np.argsort(-more["by_pair"], kind="stable")
-        candidates += [doubles[at] for at in order[:PAIRS_KEPT]]
-        rest[100:100] = [doubles[at] for at in order[PAIRS_KEPT:]]
-        features = {
-            name: np.append(values, more[name][order[:PAIRS_KEPT]]) for name, values in features.items()
-        }
-    return Shortlist(candidates, features | ShortlistFeatures(clues).of(candidates), rest)
+    in_order = [candidates[row] for row in order.tolist()]
+    kept_features = {name: values[order[:count]] for name, values in features.items()}
+    return Shortlist(in_order[:count], kept_features, in_order[count:])
 
 
-def calibration_inputs(scores: np.ndarray) -> np.ndarray:
-    """A score says how good a candidate looks, and its share how much better than its rivals."""
-    return np.column_stack([scores, np.log(shares(scores) + 1e-12)])
-
-
-def chances(scores: np.ndarray, calibration: np.ndarray) -> np.ndarray:
-    """How likely each candidate is to be the very fix that a person would commit."""
-    found = sigmoid(calibration_inputs(scores) @ calibration[:-1] + calibration[-1])
-    return np.asarray(found / max(found.sum(), 1))
-
-
-def with_pairs(original: Tokens, likely: dict[Tokens, float]) -> dict[Tokens, float]:
-    """Best first. Two faults in a line are too rare to learn from, so they count as independent."""
-
-    def best_first(found: dict[Tokens, float]) -> list[tuple[Tokens, float]]:
-        return sorted(found.items(), key=lambda item: -item[1])
-
-    doubles = dict(pairs(original, best_first(likely)[:3]))
-    return dict(
-        best_first(likely | {each: max(chance, likely.get(each, 0)) for each, chance in doubles.items()})
-    )
-
-
-def _rows(features: Features, rows: np.ndarray) -> Features:
-    return {name: values[rows] for name, values in features.items()}
+def _merged(singles: Shortlist, pairs: Shortlist) -> Shortlist:
+    features = {name: np.append(values, pairs.features[name]) for name, values in singles.features.items()}
+    rest = singles.rest[:OTHER_PAIRS_AFTER] + pairs.rest + singles.rest[OTHER_PAIRS_AFTER:]
+    return Shortlist(singles.candidates + pairs.candidates, features, rest)

@@ -1,0 +1,19 @@
+"""Everything that is known of one bug, in one place."""
+
+from ctxrepair.fix.members.edits.context.calls import KnownCalls
+from ctxrepair.fix.members.edits.context.corpus import Corpus
+from ctxrepair.fix.members.edits.context.names import KnownNames
+from ctxrepair.fix.members.edits.context.rewrites import former_lines, lex_rewrites
+from ctxrepair.fix.members.edits.context.search import ProjectContext
+from ctxrepair.fix.members.edits.context.site import BugSite
+
+
+class BugContext:
+    def __init__(self, site: BugSite, project: ProjectContext) -> None:
+        self.site = site
+        self.project = project
+        self.corpus = Corpus(site, project.passages)
+        self.names = KnownNames(site, project.declarations)
+        self.calls = KnownCalls(site, self.names, self.corpus)
+        self.rewrites = lex_rewrites(site, project.changes)
+        self.former_lines = former_lines(site, self.rewrites)

@@ -1,0 +1,68 @@
+"""Flaws of logic: code that can never run, or that has no effect."""
+
+from itertools import pairwise
+
+from ctxrepair.fix.members.edits.context.site import BugSite
+from ctxrepair.fix.members.edits.generators.guards import EXITS
+from ctxrepair.fix.members.edits.generators.templates import connectives
+from ctxrepair.fix.members.edits.sequences import DEPTH_CHANGE, is_balanced, lines_of, token_at
+from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.lexer import Tokens, is_break
+
+_MAY_FOLLOW_EXIT = ("}", "case", "default", "yield")
+_MAY_READ_LATER = frozenset(("for", "while", "global", "nonlocal"))
+_ENDS_OPERAND = ("if", "elif", "while", "return", "=", ":", ";", ",")
+_LEFTWARDS = -1
+_RIGHTWARDS = 1
+
+
+def count_unreachable(site: BugSite, candidate: Tokens) -> int:
+    """The statements that follow a `return` or the like in its own block."""
+    lines = lines_of(site.method_above)[-2:] + lines_of(candidate) + lines_of(site.method_below)[:1]
+    lines_with_code = [line for line in lines if len(line) > 1]
+    count = 0
+    for line, following in pairwise(lines_with_code):
+        leaves = line[1] in EXITS and is_balanced(line)
+        same_indent = line[0] == following[0]
+        if leaves and same_indent and following[1] not in _MAY_FOLLOW_EXIT:
+            count += 1
+    return count
+
+
+def count_dead_stores(site: BugSite, candidate: Tokens) -> int:
+    """1 if its last line assigns to a local that nothing reads later, not even a loop's next round."""
+    lines = lines_of(candidate)
+    if not lines or not site.method or token_at(lines[-1], 2) != "=":
+        return 0
+    is_named_argument = site.above and site.above[-1] in ("(", ",")
+    if is_named_argument or not _MAY_READ_LATER.isdisjoint(site.method_above):
+        return 0
+    target = lines[-1][1]
+    return int(target in site.variables and target not in site.method_below)
+
+
+def count_repeated_operands(site: BugSite, candidate: Tokens) -> int:
+    """As in `a and a`, or `a and not a`."""
+    language = site.language
+    count = 0
+    for at, token in enumerate(candidate):
+        if token in connectives(language):
+            left = _operand(language, candidate, at, _LEFTWARDS)
+            right = _operand(language, candidate, at, _RIGHTWARDS)
+            if left == right:
+                count += 1
+    return count
+
+
+def _operand(language: Language, tokens: Tokens, connective: int, direction: int) -> list[str]:
+    """The tokens on one side of an `and` or an `or`, without negations."""
+    operand = []
+    depth = 0
+    for token in tokens[connective + direction :: direction]:
+        depth += direction * DEPTH_CHANGE.get(token, 0)
+        is_boundary = token in _ENDS_OPERAND or token in connectives(language) or is_break(token)
+        if depth < 0 or (depth == 0 and is_boundary):
+            break
+        if token != language.idioms.negation:
+            operand.append(token)
+    return operand[::direction]

@@ -1,0 +1,58 @@
+"""The trained model: its file, and that the engine's answers depend on each of its forests."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from ctxrepair.fix.members.edits.model import load_edits_model
+from ctxrepair.store.forest import load_model, save_model
+
+# The last line gets hundreds of candidates, and its fix is offered long after the first shortlist's worth.
+INVOICE = """
+    def invoice(customer, items, currency, address):
+        lines = describe(items, currency)
+        return render(customer, lines, total(items, currency), adress)
+"""
+FIXED = "    return render(customer, lines, total(items, currency), address)\n"
+
+
+@pytest.fixture
+def first_suggestion(repo, ask):
+    repo.commit({"invoice.py": INVOICE})
+    return lambda: ask("invoice.py:3").results[0]
+
+
+def test_the_shipped_model_finds_the_fix_among_many_candidates(first_suggestion):
+    best = first_suggestion()
+    assert best.patch.text == FIXED
+    assert best.chance > 0.2
+
+
+@pytest.mark.parametrize("part", ["sieve", "ranker"])
+def test_each_forest_is_needed_and_a_rewritten_file_is_read_again(repo, first_suggestion, tmp_path, part):
+    path = tmp_path / "edits.npz"
+    shipped = load_edits_model()
+    shipped.save(path)
+    repo.git("config", "ctx.editsModel", path)
+    assert first_suggestion().patch.text == FIXED
+
+    forest = getattr(shipped, part)
+    replace(shipped, **{part: replace(forest, value=np.zeros_like(forest.value))}).save(path)
+    assert first_suggestion().patch.text != FIXED
+
+
+def test_the_shipped_model_says_how_it_was_made():
+    model = load_edits_model()
+    assert len(model.sources) >= 40
+    assert all(name.count("/") == 1 and len(commit) == 40 for name, commit in model.sources.items())
+    assert model.options == {"commits": 12_000, "ranked": None}
+
+
+def test_a_file_that_records_no_options_still_opens(tmp_path):
+    path = tmp_path / "edits.npz"
+    load_edits_model().save(path)
+    about, arrays = load_model(path, "edits")
+    del about["options"]
+    save_model(path, "edits", about, arrays)
+    assert load_edits_model(str(path)).options == {}
