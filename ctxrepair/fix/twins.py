@@ -6,6 +6,7 @@ from ctxrepair.errors import CtxError
 from ctxrepair.fix.locate.places import Locator
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.render import render
+from ctxrepair.fix.members.edits.sequences import Span, is_balanced, positions_of, triples
 from ctxrepair.fix.patch import Patch, SourceFile
 from ctxrepair.fix.report import Twin
 from ctxrepair.fix.validity import SyntaxCheck
@@ -13,14 +14,17 @@ from ctxrepair.impact.query import ImpactQuery, find_impact
 from ctxrepair.impact.ranker import RankingOptions
 from ctxrepair.index.index import MethodInfo
 from ctxrepair.index.project import Project
+from ctxrepair.index.targets import Target
 from ctxrepair.syntax.alignment import difference
 from ctxrepair.syntax.languages import language_of
-from ctxrepair.syntax.lexer import Tokens, is_break, lex, nesting, unindented
+from ctxrepair.syntax.lexer import Tokens, is_break, lex, unindented
 
 METHODS_SEARCHED = 60
 MOST_TWINS = 10
 MOST_RENAMES = 2  # of variables; with more, the two lines have only their shape in common
-CONTEXT = 3  # tokens on each side of an edit, which make a part of a line the same code
+# A part of a line is the same code only with so many tokens around the edit, and so many names in all.
+FEWEST_TOKENS_AROUND = 3
+FEWEST_NAMES = 2
 
 
 def find_twins(project: Project, patch: Patch) -> tuple[Twin, ...]:
@@ -28,96 +32,147 @@ def find_twins(project: Project, patch: Patch) -> tuple[Twin, ...]:
     site = BugSite(patch.file.bug(patch.line, patch.end_line))
     if not site.method or not site.tokens:
         return ()
-    # The faulty code itself is what matters here, so neither history nor a neural encoder is worth its time.
-    approach = RankingOptions(encoder="lexical", history=False)
-    target = f"{project.repo.shown_path(patch.file.path)}:{patch.line}"
-    related = find_impact(project, ImpactQuery([target], top=METHODS_SEARCHED, approach=approach))
-    finder = Locator(project, project.snapshot(), on_disk=True)
+    methods = _related_methods(project, patch, site.method.name)
+    locator = Locator(project, project.snapshot(), on_disk=True)
     fixed = lex(site.language, patch.replacement)
-    taken = {(patch.file.path, line) for line in range(patch.line, patch.end_line + 1)}
+
+    patched_lines = _lines_of(patch)
     twins = []
-    for method in (*related.targets, *(result.method for result in related.results)):
+    for method in methods:
         if language_of(method.path) is not site.language:
             continue
         try:
-            file = patch.file if method.path == patch.file.path else finder.file(method.path)
+            file = patch.file if method.path == patch.file.path else locator.file(method.path)
         except CtxError:
             continue
         for twin in _twins_in(file, method, site, fixed):
-            lines = {(file.path, line) for line in range(twin.line, twin.end_line + 1)}
-            if taken.isdisjoint(lines):
-                taken |= lines
+            if patched_lines.isdisjoint(_lines_of(twin)):
+                patched_lines |= _lines_of(twin)
                 twins.append(Twin(twin, method.symbol))
     return tuple(twins[:MOST_TWINS])
 
 
+def _related_methods(project: Project, patch: Patch, method_name: str) -> list[MethodInfo]:
+    """The patched method itself, and then those most closely tied to it."""
+    target = Target(method_name, patch.file.path, lines=(patch.line, patch.line))
+    # The faulty code itself is what matters here, so neither history nor a neural encoder is worth its time.
+    options = RankingOptions(encoder="lexical", history=False)
+    report = find_impact(project, ImpactQuery([target], top=METHODS_SEARCHED, approach=options))
+    return [*report.targets, *(result.method for result in report.results)]
+
+
+def _lines_of(patch: Patch) -> set[tuple[str, int]]:
+    return {(patch.file.path, line) for line in range(patch.line, patch.end_line + 1)}
+
+
 def _twins_in(file: SourceFile, method: MethodInfo, site: BugSite, fixed: Tokens) -> Iterator[Patch]:
-    size = len(site.bug.text)
-    for line in range(method.line, method.end_line - size + 2):
-        tokens = lex(site.language, file.lines[line - 1 : line - 1 + size])
-        edited = _renamed(site, fixed, tokens)
-        if edited is None and (edited := _same_piece(site, fixed, tokens)) is None:
+    """Try each stretch of the method that has as many lines as the bug."""
+    further_lines = len(site.bug.text) - 1
+    for line in range(method.line, method.end_line - further_lines + 1):
+        end_line = line + further_lines
+        tokens = lex(site.language, file.lines[line - 1 : end_line])
+        edited = _fix_with_renames(site, fixed, tokens)
+        if edited is None:
+            edited = _fix_same_expression(site, fixed, tokens)
+        if edited is None:
             continue
-        there = BugSite(file.bug(line, line + size - 1))
-        replacement = render(there, edited)
-        parses = SyntaxCheck(there.bug, there.outline.parsed).passes(replacement)
-        if parses and _suits(there, edited) and file.can_hold(replacement):
-            yield Patch(file, line, line + size - 1, replacement)
+
+        twin_site = BugSite(file.bug(line, end_line))
+        if _is_added_already(twin_site, edited) or _uses_unknown_variable(twin_site, edited):
+            continue
+        replacement = render(twin_site, edited)
+        parses = SyntaxCheck(twin_site.bug, twin_site.outline.parsed).passes(replacement)
+        if parses and file.can_hold(replacement):
+            yield Patch(file, line, end_line, replacement)
 
 
-def _renamed(site: BugSite, fixed: Tokens, tokens: Tokens) -> Tokens | None:
-    """The fix for lines that are the faulty ones with other variables."""
-    faulty = site.tokens
-    if len(tokens) != len(faulty):
+def _fix_with_renames(site: BugSite, fixed: Tokens, tokens: Tokens) -> Tokens | None:
+    """The fix for lines that are the faulty ones with other variables; None for any others."""
+    renames = _renames(site, tokens)
+    if renames is None:
         return None
-    pairs = set(zip(unindented(faulty), unindented(tokens), strict=True))
-    renames = {old: new for old, new in pairs if old != new}
-    one_to_one = len(pairs) == len({old for old, _ in pairs}) == len({new for _, new in pairs})
-    only_variables = all(old in site.variables and site.is_name(new) for old, new in renames.items())
-    anchored = any(
-        old == new and site.is_name(old) and old != site.language.idioms.this for old, new in pairs
-    )
-    if not (one_to_one and only_variables and anchored) or len(renames) > MOST_RENAMES:
+    faulty_indent, twin_indent = site.tokens[0], tokens[0]
+    edited = []
+    for token in fixed:
+        if is_break(token):
+            edited.append(twin_indent + token[len(faulty_indent) :])
+        else:
+            edited.append(renames.get(token, token))
+    return tuple(edited)
+
+
+def _renames(site: BugSite, tokens: Tokens) -> dict[str, str] | None:
+    """The few variables to rename, one to one, that turn the faulty lines into these; None if none do."""
+    if len(tokens) != len(site.tokens):
         return None
-    return tuple(
-        tokens[0] + token[len(faulty[0]) :] if is_break(token) else renames.get(token, token)
-        for token in fixed
-    )
+    counterparts: dict[str, str] = {}
+    for old, new in zip(unindented(site.tokens), unindented(tokens), strict=True):
+        if counterparts.setdefault(old, new) != new:
+            return None
+    if len(set(counterparts.values())) < len(counterparts):
+        return None
+
+    renames = {}
+    shares_a_name = False
+    for old, new in counterparts.items():
+        if old != new:
+            if old not in site.variables or not site.is_name(new):
+                return None
+            renames[old] = new
+        elif site.is_name(old) and old != site.language.idioms.this:
+            shares_a_name = True
+    return renames if shares_a_name and len(renames) <= MOST_RENAMES else None
 
 
-def _same_piece(site: BugSite, fixed: Tokens, tokens: Tokens) -> Tokens | None:
-    """The fix for a line that holds the faulty expression among other code."""
+def _fix_same_expression(site: BugSite, fixed: Tokens, tokens: Tokens) -> Tokens | None:
+    """The fix for a line that holds the faulty expression among other code; None for any other."""
     start, end, new = difference(site.tokens, fixed)
-    around = (span for span in site.expressions if span[0] <= start and end <= span[1])
-    first, last = min(
-        (span for span in around if span[1] - span[0] >= end - start + CONTEXT),
-        key=lambda span: span[1] - span[0],
-        default=(0, 0),
-    )
-    piece = site.tokens[first:last]
-    if sum(map(site.is_name, piece)) < 2 or any(map(is_break, new)) or nesting(piece) != (0, 0):
+    span = _expression_around(site, start, end)
+    if span is None or any(map(is_break, new)):
         return None
+    first, last = span
+    faulty = site.tokens[first:last]
+    names = list(filter(site.is_name, faulty))
+    if len(names) < FEWEST_NAMES or not is_balanced(faulty):
+        return None
+
     mended = site.tokens[first:start] + new + site.tokens[end:last]
-    at = next((at for at in _places(piece, tokens) if tokens[at - 1] != "."), None)
-    if at is None or (len(mended) > len(piece) and _places(mended, tokens)):  # it has been mended already
+    if len(mended) > len(faulty) and positions_of(mended, tokens):  # it has been mended already
         return None
-    return tokens[:at] + mended + tokens[at + len(piece) :]
+    for at in positions_of(faulty, tokens):
+        if tokens[at - 1] != ".":
+            return tokens[:at] + mended + tokens[at + len(faulty) :]
+    return None
 
 
-def _places(piece: Tokens, tokens: Tokens) -> list[int]:
-    return [at for at in range(len(tokens)) if tokens[at : at + len(piece)] == piece]
+def _expression_around(site: BugSite, start: int, end: int) -> Span | None:
+    """The smallest expression that holds an edit and enough tokens around it."""
+    wide_enough = []
+    for first, last in site.expressions:
+        tokens_around = (start - first) + (last - end)
+        if first <= start and end <= last and tokens_around >= FEWEST_TOKENS_AROUND:
+            wide_enough.append((first, last))
+    return min(wide_enough, key=lambda span: span[1] - span[0], default=None)
 
 
-def _suits(there: BugSite, edited: Tokens) -> bool:
-    """The fix must be made of names that this file knows, and must not have been made here already."""
-    start, end, new = difference(there.tokens, edited)
-    around = there.method_above[-len(new) - 1 :] + there.tokens + there.method_below[: len(new) + 1]
-    if start == end and any(map(is_break, new)) and _places(unindented(new), unindented(around)):
+def _is_added_already(site: BugSite, edited: Tokens) -> bool:
+    """Whether the fix only adds lines, and those stand beside this place as it is."""
+    start, end, new = difference(site.tokens, edited)
+    if start < end or not any(map(is_break, new)):
         return False
-    locals_ = {each.name for method in there.outline.methods for each in method.variables}
-    known = {*there.tokens, *there.variables, *there.fields} | ({*there.above, *there.below} - locals_)
-    triples = zip(edited, edited[1:], (*edited[2:], ""), strict=False)
-    return all(
-        token in known or before == "." or after in ("(", ".", "=") or not there.is_name(token)
-        for before, token, after in triples
-    )
+    reach = len(new) + 1
+    around = site.method_above[-reach:] + site.tokens + site.method_below[:reach]
+    return bool(positions_of(unindented(new), unindented(around)))
+
+
+def _uses_unknown_variable(site: BugSite, edited: Tokens) -> bool:
+    """Whether the fix reads a plain name that this place does not know."""
+    known = {*site.above, *site.below}
+    for method in site.outline.methods:
+        known.difference_update(variable.name for variable in method.variables)
+    known.update(site.tokens, site.variables, site.fields)
+    for before, token, after in triples((*edited, "")):
+        is_plain_read = site.is_name(token) and before != "." and after not in ("(", ".", "=")
+        if is_plain_read and token not in known:
+            return True
+    return False
