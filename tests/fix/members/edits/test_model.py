@@ -18,28 +18,31 @@ FIXED = "    return render(customer, lines, total(items, currency), address)\n"
 
 
 @pytest.fixture
-def first_suggestion(repo, ask):
+def chance_of_fix(repo, ask):
     repo.commit({"invoice.py": INVOICE})
-    return lambda: ask("invoice.py:3").results[0]
+
+    def chance_of_fix():
+        chances = {result.patch.text: result.chance for result in ask("invoice.py:3").results}
+        return chances.get(FIXED, 0)
+
+    return chance_of_fix
 
 
-def test_the_shipped_model_finds_the_fix_among_many_candidates(first_suggestion):
-    best = first_suggestion()
-    assert best.patch.text == FIXED
-    assert best.chance > 0.2
+def test_the_shipped_model_is_confident_of_a_fix_among_many_candidates(chance_of_fix):
+    assert chance_of_fix() > 0.3
 
 
 @pytest.mark.parametrize("part", ["sieve", "ranker"])
-def test_each_forest_is_needed_and_a_rewritten_file_is_read_again(repo, first_suggestion, tmp_path, part):
+def test_each_forest_is_needed_and_a_rewritten_file_is_read_again(repo, chance_of_fix, tmp_path, part):
     path = tmp_path / "edits.npz"
     shipped = load_edits_model()
     shipped.save(path)
     repo.git("config", "ctx.editsModel", path)
-    assert first_suggestion().patch.text == FIXED
+    assert chance_of_fix() > 0.3
 
     forest = getattr(shipped, part)
     replace(shipped, **{part: replace(forest, value=np.zeros_like(forest.value))}).save(path)
-    assert first_suggestion().patch.text != FIXED
+    assert chance_of_fix() < 0.05
 
 
 def test_the_shipped_model_says_how_it_was_made():
