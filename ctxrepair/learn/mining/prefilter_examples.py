@@ -36,7 +36,9 @@ class PrefilterMiner:
         """The arrays of `RankingExamples`."""
         parts = []
         for task in impact_tasks(project, self.commits, self.start):
-            parts.append(self._examples_of(task)._asdict())
+            examples = self._examples_of(task)
+            if examples.labels.any():  # a softmax needs an answer
+                parts.append(examples._asdict())
         return join_examples(parts)
 
     def _examples_of(self, task: ImpactTask) -> RankingExamples:

@@ -1,26 +1,8 @@
-"""`eval` and `train`, for `impact` and for `check`."""
+"""`eval impact` and `eval check`, and the task files and clones that every `eval` reads."""
 
-import json
-
-import lightgbm
-import numpy as np
 import pytest
-from samples import edit_one_twin, names
-
-from ctxrepair.learn.train.boosting import REPEATABLE, fit_forest
-from ctxrepair.packaged import packaged
-from ctxrepair.store.forest import load_model
 
 HEADER = "repo,commit,parent_commit,file_path,method_name\n"
-
-
-def test_a_forest_scores_as_lightgbm_does():
-    matrix = np.random.default_rng(0).normal(size=(600, 4)).round(1).astype(np.float32)
-    labels = matrix[:, 0] * matrix[:, 1] > matrix[:, 2]
-    parameters = {"objective": "binary", "num_iterations": 20, "num_threads": 1}
-    booster = lightgbm.train(REPEATABLE | parameters, lightgbm.Dataset(matrix, labels))
-    ours = fit_forest(matrix, labels, list("abcd"), parameters).score_matrix(matrix)
-    np.testing.assert_allclose(ours, booster.predict(matrix, raw_score=True), atol=1e-5)
 
 
 def test_scores_worked_out_by_hand(repo):
@@ -49,23 +31,6 @@ def test_scores_worked_out_by_hand(repo):
     assert (scores["inner"]["tasks"], scores["inner"]["mrr"]) == (2, 75)
     assert (scores["outer"]["tasks"], scores["outer"]["mrr"]) == (3, pytest.approx(83.33))
     assert [each["gain"] for each in scores["comparison"]] == [50, 25, 0]
-
-
-@pytest.fixture
-def twins(repo):
-    """Pairs of look-alikes that always change together."""
-    words = ["price", "weight", "volume", "speed", "height", "count"]
-    template = """
-        def {0}_{1}(items):
-            {1}s = [item.{1} * 10 for item in items if item.{0}]
-            return sum({1}s)
-    """
-    repo.commit({f"{word}.py": template.format("old", word) + template.format("new", word) for word in words})
-    for number in range(24):
-        path = repo.path / f"{words[number % 6]}.py"
-        path.write_text(path.read_text().replace("* 10", f"* 10{number}"))
-        repo.commit(message="Fix the scale")
-    return repo
 
 
 def test_a_repository_is_measured_on_its_own_history(twins):
@@ -111,38 +76,24 @@ def test_task_files_as_people_save_them(twins):
         assert cause in twins.refusal("eval", "impact", "../bad.csv", "--repos", "..")
 
 
-def test_a_user_trains_models_on_their_own_history_and_selects_them(twins):
-    shipped = twins.json("impact", "old_price")
-    for kind in ("impact", "check"):
-        select = twins.ctx("train", kind, "-o", f"../my {kind}.npz", env={"OMP_NUM_THREADS": "1"}).stdout
-        assert twins.run("sh", "-c", select.splitlines()[-1]).returncode == 0
-        about, _ = load_model(twins.path / f"../my {kind}.npz", kind)
-        assert [each["commit"] for each in about["sources"]] == [twins.git("rev-parse", "HEAD")]
-    own = twins.json("impact", "old_price")
-    assert names(own)[0] == "new_price"
-    assert own["results"][0]["score"] != shipped["results"][0]["score"]
-    twins.edit("price.py", "* 10", "* 20")
-    twins.git("add", ".")
-    assert names(twins.json("check")) == ["new_price"]
+def test_a_method_that_the_parent_lacks_counts_as_missed(twins):
+    parent = twins.git("rev-parse", "HEAD")
+    rows = [f"repo,,{parent},count.py,{name}\n" for name in ("old_count", "new_count", "absent")]
+    twins.write({"../tasks.csv": HEADER + "".join(rows)})
+    scores = twins.json("eval", "impact", "../tasks.csv", "--repos", "..")
+    # Each real method finds its twin first, and never its other answer.
+    assert scores["whole"] == {"tasks": 3, "mrr": 66.67, "map": 33.33, "hit_at_10": 66.67}
 
 
-def test_too_little_history_is_explained(bank):
-    assert "too few commits" in bank.refusal("train", "impact")
-    assert "more history" in bank.refusal("eval", "impact")
-
-
-def test_a_model_file_that_cannot_be_used_is_named(bank, tmp_path):
-    newer = np.frombuffer(json.dumps({"version": 99, "kind": "check"}).encode(), np.uint8)
-    np.savez(tmp_path / "newer.npz", about=newer)
-    (tmp_path / "cut.npz").write_bytes(packaged("trained/check.npz").read_bytes()[:900])
-    edit_one_twin(bank)
-    bank.git("add", ".")
-    causes = {
-        "newer.npz": "upgrade",
-        "cut.npz": "damaged",
-        "absent": "cannot read",
-        packaged("trained/impact.npz"): "not `check`",
-    }
-    for name, cause in causes.items():
-        bank.git("config", "ctx.checkModel", tmp_path / name)
-        assert cause in bank.refusal("check")
+def test_projects_are_found_under_any_spelling_and_can_be_picked(twins):
+    parent = twins.git("rev-parse", "HEAD")
+    twins.git("clone", "--bare", ".", "../clones/me__one.git")
+    twins.git("clone", ".", "../clones/two/two-main")
+    tasks = HEADER
+    for project in ("me/one", "me/two"):
+        tasks += f"{project},,{parent},count.py,old_count\n{project},,{parent},count.py,new_count\n"
+    twins.write({"../tasks.csv": tasks})
+    command = ["eval", "impact", "../tasks.csv", "--repos", "../clones"]
+    assert twins.json(*command)["whole"]["tasks"] == 4
+    assert twins.json(*command, "--project", "two")["whole"]["tasks"] == 2
+    assert "it has me/one, me/two" in twins.refusal(*command, "--project", "three")
