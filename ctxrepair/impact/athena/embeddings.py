@@ -3,8 +3,9 @@
 torch is imported only to embed a method that was never seen before.
 """
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Set
+from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,30 +30,38 @@ FILES_PER_READ = 500
 METHODS_PER_ROUND = 4096  # sorted by length together
 METHODS_PER_SAVE = 128  # what an interruption can lose
 
-Code = tuple[Language, str]  # a method's
+
+class MethodCode(NamedTuple):
+    language: Language
+    text: str
 
 
 def choose_encoder(name: str, settings: Settings) -> str:
     """`auto` is the GPU's encoder if there is a GPU and the weights can be had, since a CPU is too slow."""
+    if name == LEXICAL:
+        return LEXICAL
     if name != "auto":
-        return name if name == LEXICAL else _spec(name).name
+        return _encoder_spec(name).name
     try:
-        if expected_device(settings.device) == "cpu" or (name := load_catalog().gpu_encoder) == LEXICAL:
+        if expected_device(settings.device) == "cpu":
             return LEXICAL
-        spec = _spec(name)
-        fetch(spec, spec.checkpoint)
+        gpu_encoder = load_catalog().gpu_encoder
+        if gpu_encoder != LEXICAL:
+            spec = _encoder_spec(gpu_encoder)
+            fetch(spec, spec.checkpoint)
+        return gpu_encoder
     except ModelUnavailable as problem:
         notice(f"using the lexical encoder (`git config ctx.encoder lexical` silences this): {problem}")
         return LEXICAL
-    return name
 
 
 def propagated_embeddings(project: Project, index: Index, encoder: str, propagate: bool = True) -> np.ndarray:
     """One row of unit length for each method of the index."""
-    spec = _spec(encoder)
+    spec = _encoder_spec(encoder)
     fetch(spec, spec.checkpoint)
     model_key = digest(VERSION, fingerprint(spec, spec.checkpoint), spec.input_tokens)
-    kind, key = f"propagated{propagation.VERSION}", digest(model_key, index.key, tables.VERSION, propagate)
+    kind = f"propagated{propagation.VERSION}"
+    key = digest(model_key, index.key, tables.VERSION, propagate)
     if stored := project.cache.load_arrays(kind, key):
         return stored["vectors"]
     if not len(index):
@@ -62,78 +71,101 @@ def propagated_embeddings(project: Project, index: Index, encoder: str, propagat
     if propagate:
         from ctxrepair.models.local import sparse
 
-        vectors = sparse.propagate(*propagation.build_propagation(index).matrices(), vectors, device)
+        links, members = propagation.build_propagation(index).matrices()
+        vectors = sparse.propagate(links, members, vectors, device)
     vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
     if not project.replaying:
         project.cache.save_arrays(kind, key, {"vectors": vectors})
     return vectors
 
 
-def _spec(name: str) -> ModelSpec:
+def _encoder_spec(name: str) -> ModelSpec:
     catalog = load_catalog()
     if name in catalog.tables and (spec := catalog.find(name)).is_encoder:
         return spec
-    names = ["auto", LEXICAL, *(spec.name for spec in catalog.specs() if spec.is_encoder)]
-    raise CtxError(f"there is no encoder '{name}'; name one of {', '.join(names)}")
+    encoders = [spec.name for spec in catalog.specs() if spec.is_encoder]
+    raise CtxError(f"there is no encoder '{name}'; name one of {', '.join(['auto', LEXICAL, *encoders])}")
 
 
 def _embeddings(project: Project, index: Index, spec: ModelSpec, kind: str) -> tuple[np.ndarray, str]:
-    """The vectors, and the device that is in use by now."""
-    keys = _method_keys(project, index)
-    found = project.cache.get_many(kind, {key for own in keys.values() for key in own})
-    unfinished = [path for path, own in keys.items() if not all(key in found for key in own)]
-    missing = {
-        key: code
-        for path, methods in _read_methods(index, unfinished)
-        for key, code in zip(keys[path], methods, strict=True)
-        if key not in found
-    }
-    if missing:
+    """A vector for each method, from the cache where it can be, and the device that is in use by now."""
+    keys_by_path = _method_keys(project, index)
+    keys = list(chain.from_iterable(keys_by_path.values()))
+    vectors_by_key = project.cache.get_many(kind, set(keys))
+
+    device = "cpu"
+    if missing := _methods_to_embed(index, keys_by_path, known=vectors_by_key.keys()):
         label = f"Embedding {plural(len(missing), 'method')} with {spec.name}"
-        fresh = progress(_embed(spec, project.settings, missing), label, len(missing))
-        while batch := dict(islice(fresh, METHODS_PER_SAVE)):
+        embedded = progress(_embed(spec, project.settings, missing), label, len(missing))
+        while batch := dict(islice(embedded, METHODS_PER_SAVE)):
             project.cache.put_many(kind, batch)
-            found |= batch
-    rows = b"".join(found[key] for own in keys.values() for key in own)
-    vectors = np.frombuffer(rows, STORED_AS).reshape(len(index), -1).astype(np.float32)
-    return vectors, choose_device(project.settings.device) if missing else "cpu"
+            vectors_by_key |= batch
+        device = choose_device(project.settings.device)
+
+    rows = b"".join(vectors_by_key[key] for key in keys)
+    vectors = np.frombuffer(rows, STORED_AS).reshape(len(index), -1)
+    return vectors.astype(np.float32), device
 
 
 def _method_keys(project: Project, index: Index) -> dict[str, list[str]]:
     """For each file, a digest of each method's code. Only files never seen before are parsed for it."""
     kind = f"method_keys{tables.VERSION}"
-    files = {each.path: digest(each.path, each.blob) for each in index.entries if index.methods_in(each.path)}
-    stored = project.cache.get_many(kind, files.values())
-    fresh = {
-        files[path]: " ".join(digest(language.name, text) for language, text in methods).encode()
-        for path, methods in _read_methods(index, [path for path, key in files.items() if key not in stored])
-    }
-    project.cache.put_many(kind, fresh)
-    stored |= fresh
-    return {path: stored[key].decode().split() for path, key in files.items()}
+    file_keys = {}
+    for entry in index.entries:
+        if index.methods_in(entry.path):
+            file_keys[entry.path] = digest(entry.path, entry.blob)
+    stored = project.cache.get_many(kind, file_keys.values())
+
+    unseen_paths = [path for path, key in file_keys.items() if key not in stored]
+    computed = {}
+    for path, methods in _read_methods(index, unseen_paths):
+        method_keys = [digest(method.language.name, method.text) for method in methods]
+        computed[file_keys[path]] = " ".join(method_keys).encode()
+    project.cache.put_many(kind, computed)
+    stored |= computed
+    return {path: stored[key].decode().split() for path, key in file_keys.items()}
 
 
-def _read_methods(index: Index, paths: list[str]) -> Iterator[tuple[str, list[Code]]]:
+def _methods_to_embed(
+    index: Index, keys_by_path: dict[str, list[str]], known: Set[str]
+) -> dict[str, MethodCode]:
+    """The code of each method whose key is not known, by that key."""
+    paths = [path for path, keys in keys_by_path.items() if not set(keys) <= known]
+    missing = {}
+    for path, methods in _read_methods(index, paths):
+        for key, method in zip(keys_by_path[path], methods, strict=True):
+            if key not in known:
+                missing[key] = method
+    return missing
+
+
+def _read_methods(index: Index, paths: list[str]) -> Iterator[tuple[str, list[MethodCode]]]:
+    if not paths:  # a warm query imports no parser
+        return
+    from ctxrepair.syntax.extract import outline_file
+    from ctxrepair.syntax.languages import language_of
+
     for start in range(0, len(paths), FILES_PER_READ):
-        from ctxrepair.syntax.extract import outline_file
-        from ctxrepair.syntax.languages import language_of
-
         for path, content in index.snapshot.read_many(paths[start : start + FILES_PER_READ]).items():
             language = language_of(path)
             assert language and content  # or the index would list no methods in it
             outline = outline_file(language, path, content)
-            yield path, [(language, outline.code_of(method)) for method in outline.methods]
+            yield path, [MethodCode(language, outline.code_of(method)) for method in outline.methods]
 
 
-def _embed(spec: ModelSpec, settings: Settings, methods: dict[str, Code]) -> Iterator[tuple[str, bytes]]:
+def _embed(
+    spec: ModelSpec, settings: Settings, methods: dict[str, MethodCode]
+) -> Iterator[tuple[str, bytes]]:
+    """Each method's key with its vector, as the cache stores it."""
     from ctxrepair.models.local.encoders import embed, prepare
     from ctxrepair.models.local.loading import load
 
-    model, keys = load(spec, spec.checkpoint, settings.device), list(methods)
-    for start in range(0, len(keys), METHODS_PER_ROUND):
-        some = keys[start : start + METHODS_PER_ROUND]
-        inputs = [prepare(spec, model.tokenizer, *methods[key]) for key in some]
-        for number, vector in embed(spec, model, inputs):
+    model = load(spec, spec.checkpoint, settings.device)
+    all_keys = list(methods)
+    for start in range(0, len(all_keys), METHODS_PER_ROUND):
+        keys = all_keys[start : start + METHODS_PER_ROUND]
+        inputs = [prepare(spec, model.tokenizer, methods[key].language, methods[key].text) for key in keys]
+        for position, vector in embed(spec, model, inputs):
             if not np.isfinite(vector).all():
                 raise ModelUnavailable(f"{spec.name} overflows; set half_precision = false in models.toml")
-            yield some[number], vector.astype(STORED_AS).tobytes()
+            yield keys[position], vector.astype(STORED_AS).tobytes()

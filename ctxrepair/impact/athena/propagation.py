@@ -5,21 +5,29 @@ P = I + w N(calls + members) + w N(two-hop calls), where N divides by the roots 
 """
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ctxrepair.index.bags import BITS
 from ctxrepair.index.index import Index
-from ctxrepair.store.arrays import join, owners_of, paired
-from ctxrepair.store.cache import Arrays, Cache, digest
+from ctxrepair.store.arrays import distinct, join, owners_of, paired
+from ctxrepair.store.cache import Cache, digest
 
-VERSION = 1
-WEIGHT = 0.5
-HOPS = 2
+VERSION = 1  # of what is cached
+WEIGHT = 0.5  # the paper's w
+HOPS = 2  # the paper's too
 # Sharing a helper with this many others says nothing, and the pairs it would link grow quadratically.
 BUSIEST_RELAY = 100
 ROWS_PER_PRODUCT = 4000  # bounds the memory that propagated sparse vectors take
+
+
+class Cells(NamedTuple):
+    """Part of a sparse matrix, in coordinates."""
+
+    rows: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -32,49 +40,64 @@ class Propagation:
     rows: np.ndarray  # S, in coordinates; repeated cells add up
     columns: np.ndarray
     values: np.ndarray
-    group: np.ndarray
+    group: np.ndarray  # each method's class
     share: np.ndarray
 
     def apply(self, vector: np.ndarray) -> np.ndarray:
         """P times a vector that has one number a method."""
         sparse_part = np.bincount(self.rows, self.values * vector[self.columns], len(vector))
-        return np.asarray(sparse_part + self.share * np.bincount(self.group, self.share * vector)[self.group])
+        class_sums = np.bincount(self.group, self.share * vector)
+        return np.asarray(sparse_part + self.share * class_sums[self.group])
 
     def matrices(self) -> tuple[Any, Any]:
         """S and M for scipy: P X is `S @ X + M @ (M.T @ X)`."""
         from scipy.sparse import csr_array
 
         size = len(self.group)
-        members = csr_array(
-            (self.share, (np.arange(size), self.group)), (size, self.group.max(initial=0) + 1)
-        )
-        return csr_array((self.values, (self.rows, self.columns)), (size, size)), members
+        class_count = self.group.max(initial=0) + 1
+        sparse = csr_array((self.values, (self.rows, self.columns)), (size, size))
+        members = csr_array((self.share, (np.arange(size), self.group)), (size, class_count))
+        return sparse, members
 
 
 def call_links(index: Index) -> tuple[np.ndarray, np.ndarray]:
-    """Every call, in both directions."""
+    """The starts and the ends of links: one along every call, and one back."""
     caller, callee = index.graph.caller, index.graph.callee
     return np.concatenate([caller, callee]), np.concatenate([callee, caller])
 
 
 def build_propagation(index: Index, hops: int = HOPS) -> Propagation:
-    size, group = len(index), index.scope
-    near = _distinct(*call_links(index))
-    degree = np.bincount(near[0], minlength=size) + np.bincount(group)[group] - 1
-    share = np.sqrt(WEIGHT / np.maximum(degree, 1)) * (hops > 0)
+    size = len(index)
+    starts, ends = _distinct_pairs(*call_links(index))
+    classmates = np.bincount(index.scope)[index.scope] - 1
+    degree = np.bincount(starts, minlength=size) + classmates
+    share = np.zeros(size)
+    if hops > 0:
+        share = np.sqrt(WEIGHT / np.maximum(degree, 1))
+
     # The diagonal takes back what M M' gives each method of itself.
-    cells = [(np.arange(size), np.arange(size), 1 - share**2), (*near, share[near[0]] * share[near[1]])]
+    diagonal = Cells(np.arange(size), np.arange(size), 1 - share**2)
+    parts = [diagonal, Cells(starts, ends, share[starts] * share[ends])]
     if hops > 1:
-        first, second = join(near[1], near[0], BUSIEST_RELAY)
-        rows, columns = _distinct(near[0][first], near[1][second])
-        far = (rows != columns) & ~np.isin(paired(rows, columns), paired(*near))
-        rows, columns = rows[far], columns[far]
-        far_degree = np.bincount(rows, minlength=size)
-        cells.append((rows, columns, WEIGHT / np.sqrt(far_degree[rows] * far_degree[columns])))
-    rows, columns, values = map(np.concatenate, zip(*cells, strict=True))
+        parts.append(_two_hop_cells(starts, ends, size))
     return Propagation(
-        rows.astype("i4"), columns.astype("i4"), values.astype("f4"), group, share.astype("f4")
+        rows=np.concatenate([part.rows for part in parts]).astype(np.int32),
+        columns=np.concatenate([part.columns for part in parts]).astype(np.int32),
+        values=np.concatenate([part.values for part in parts]).astype(np.float32),
+        group=index.scope,
+        share=share.astype(np.float32),
     )
+
+
+def _two_hop_cells(starts: np.ndarray, ends: np.ndarray, size: int) -> Cells:
+    """For the pairs of methods that two links join, and no single one."""
+    first_link, second_link = join(ends, starts, BUSIEST_RELAY)
+    rows, columns = _distinct_pairs(starts[first_link], ends[second_link])
+    linked_directly = np.isin(paired(rows, columns), paired(starts, ends))
+    kept = (rows != columns) & ~linked_directly
+    rows, columns = rows[kept], columns[kept]
+    degree = np.bincount(rows, minlength=size)
+    return Cells(rows, columns, WEIGHT / np.sqrt(degree[rows] * degree[columns]))
 
 
 @dataclass(frozen=True)
@@ -86,47 +109,63 @@ class PropagatedWords:
     norms: np.ndarray
 
     def cosines(self, method: int) -> np.ndarray:
-        row = self.propagation.apply((np.arange(len(self.index)) == method).astype(float))
-        sources = np.flatnonzero(row)
-        products = self.propagation.apply(self.index.bags["words"].dot(sources, row[sources]))
+        """With X the TF-IDF vectors, a column of P X X' P, worked out from the right."""
+        indicator = np.zeros(len(self.index))
+        indicator[method] = 1
+        weights = self.propagation.apply(indicator)
+        sources = np.flatnonzero(weights)
+        products = self.propagation.apply(self.index.bags["words"].dot(sources, weights[sources]))
         return np.asarray(products / (self.norms * self.norms[method]))
 
 
 def propagated_words(index: Index, cache: Cache | None, hops: int = HOPS) -> PropagatedWords:
-    kind, key = f"athena{VERSION}", digest(index.key, hops)
-    arrays: Arrays | None = cache.load_arrays(kind, key) if cache else None
-    if arrays is None:
-        propagation = build_propagation(index, hops)
-        arrays = asdict(propagation) | {"norms": _propagated_norms(index, propagation)}
-        if cache:
-            cache.save_arrays(kind, key, arrays)
-    norms = arrays.pop("norms")
-    return PropagatedWords(index, Propagation(**arrays), norms)
+    kind = f"athena{VERSION}"
+    key = digest(index.key, hops)
+    if cache and (stored := cache.load_arrays(kind, key)):
+        norms = stored.pop("norms")
+        return PropagatedWords(index, Propagation(**stored), norms)
+
+    propagation = build_propagation(index, hops)
+    norms = _propagated_norms(index, propagation)
+    if cache:
+        cache.save_arrays(kind, key, asdict(propagation) | {"norms": norms})
+    return PropagatedWords(index, propagation, norms)
 
 
 def _propagated_norms(index: Index, propagation: Propagation) -> np.ndarray:
-    """|u + share * c| for u a row of S X and c its class's row of M' X, without ever adding the two."""
+    """The length of each u + s c: a row of S X, and a share of its class's row of M' X.
+
+    Adding the two would make every row dense, so this sums the three terms of |u|^2 + 2 s u.c + s^2 |c|^2.
+    """
     from scipy.sparse import csr_array
 
-    bag, group, share = index.bags["words"], propagation.group, propagation.share
+    bag = index.bags["words"]
     unit_weights = bag.weights() / bag.norms[owners_of(bag.sizes)]
-    vectors = csr_array((unit_weights, bag.terms.astype("i4"), bag.starts), (len(index), 2 ** BITS["words"]))
+    vectors = csr_array(
+        (unit_weights, bag.terms.astype(np.int32), bag.starts), (len(index), 2 ** BITS["words"])
+    )
     sparse, members = propagation.matrices()
-    class_sums = csr_array(members.T @ vectors).sorted_indices()
-    squares = share**2 * class_sums.power(2).sum(axis=1)[group]
-    class_cells = paired(owners_of(np.diff(class_sums.indptr)), class_sums.indices)
-    class_cells, class_values = np.append(class_cells, np.uint64(2**64 - 1)), np.append(class_sums.data, 0)
+    class_vectors = csr_array(members.T @ vectors).sorted_indices()
+    squares = propagation.share**2 * class_vectors.power(2).sum(axis=1)[propagation.group]
+
+    # The cells of the class vectors as a sorted table. Its last row is there for a search that finds nothing.
+    class_keys = paired(owners_of(np.diff(class_vectors.indptr)), class_vectors.indices)
+    class_keys = np.append(class_keys, np.uint64(2**64 - 1))
+    class_values = np.append(class_vectors.data, 0)
+
     for start in range(0, len(index), ROWS_PER_PRODUCT):
         block = sparse[start : start + ROWS_PER_PRODUCT] @ vectors
         rows = start + owners_of(np.diff(block.indptr))
-        cells = paired(group[rows], block.indices)
-        place = np.searchsorted(class_cells, cells)
-        in_class = np.where(class_cells[place] == cells, class_values[place], 0)
-        squares += np.bincount(rows, block.data * (block.data + 2 * share[rows] * in_class), len(index))
+        keys = paired(propagation.group[rows], block.indices)
+        positions = np.searchsorted(class_keys, keys)
+        in_class = np.where(class_keys[positions] == keys, class_values[positions], 0)
+        terms = block.data * (block.data + 2 * propagation.share[rows] * in_class)
+        squares += np.bincount(rows, terms, len(index))
     return np.asarray(np.sqrt(np.maximum(squares, 1e-12)))
 
 
-def _distinct(rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    cells = np.sort(paired(rows, columns))
-    cells = cells[np.append(True, cells[1:] != cells[:-1])[: len(cells)]]
-    return (cells >> np.uint64(32)).astype(np.intp), cells.astype(np.uint32).astype(np.intp)
+def _distinct_pairs(rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    keys = distinct(paired(rows, columns))
+    high_half = keys >> np.uint64(32)
+    low_half = keys.astype(np.uint32)
+    return high_half.astype(np.intp), low_half.astype(np.intp)
