@@ -16,6 +16,7 @@ def test_a_leftover_copy_warns_with_no_history_and_shows_the_same_edit(bank):
     assert (names(report, "targets"), names(report)) == (["totalDebits"], ["totalCredits"])
     warning = report["results"][0]
     assert (warning["line"], warning["reasons"][0]) == (20, "the code you changed is still here, at line 23")
+    assert warning["reason_details"][0] == {"kind": "leftover-code", "path": "src/Ledger.java", "line": 23}
     assert warning["same_edit"]["new"].strip() == "sum += entry.amount() * entry.rate() / 1000;"
     text = bank.ctx("check", "--strict", code=1).stdout
     assert "src/Ledger.java:20" in text
@@ -64,6 +65,17 @@ def test_a_guard_added_to_one_twin_warns(repo):
 def test_a_broken_caller_warns_at_any_sensitivity(bank, old, new, reason):
     bank.edit("src/Ledger.java", old, new)
     assert reasons_for(check(bank, "--sensitivity", "low"), "print") == [reason]
+
+
+def test_a_reason_points_to_where_the_call_is_after_the_change(bank):
+    bank.edit("src/Ledger.java", "void rename(", "void setOwner(")
+    bank.edit("src/Statement.java", "public class", "// one\n// two\npublic class")
+    bank.git("mv", "src/Statement.java", "src/Moved.java")
+    (warning,) = check(bank)["results"]
+    assert warning["reasons"] == ["still calls it at line 7, but it is now setOwner"]
+    assert warning["reason_details"] == [
+        {"kind": "calls-renamed", "path": "src/Moved.java", "line": 7, "names": ["setOwner"]}
+    ]
 
 
 def test_an_override_with_the_old_parameters_warns(bank):
@@ -156,7 +168,13 @@ def test_a_twin_that_is_edited_but_not_staged_is_pointed_out(bank):
     edit_one_twin(bank)
     bank.git("add", "-A")
     bank.edit("src/Ledger.java", "/ 100;", "/ 1000;")
-    assert reasons_for(bank.json("check"), "totalCredits")[0] == "edited, but not staged"
+    (warning,) = bank.json("check")["results"]
+    assert warning["reasons"][0] == "edited, but not staged"
+    assert [reason["kind"] for reason in warning["reason_details"]] == [
+        "not-staged",
+        "leftover-code",
+        "look-alike",
+    ]
 
 
 def test_at_most_three_methods_are_named(repo):

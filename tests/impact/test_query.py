@@ -2,7 +2,9 @@ import numpy as np
 from samples import BANK, edit_one_twin, names, reasons_for, symbols
 
 from ctxrepair.impact.athena.propagation import propagated_words
+from ctxrepair.impact.query import ImpactQuery, find_impact
 from ctxrepair.index.project import open_project
+from ctxrepair.index.targets import Target
 
 
 def test_the_look_alike_comes_first_in_the_documented_shape(bank):
@@ -30,6 +32,27 @@ def test_reasons_can_be_checked(bank):
     assert [link["line"] for link in path] == [6, 5]
 
 
+def test_each_reason_comes_with_its_kind_and_its_place(bank):
+    results = bank.json("impact", "Ledger#title", "--explain")["results"]
+    details = {}
+    for result in results:
+        details |= zip(result["reasons"], result["reason_details"], strict=True)
+    assert details["calls it at line 6"] == {"kind": "calls-target", "path": "src/Statement.java", "line": 6}
+    assert details["shares field owner"] == {"kind": "shared-fields", "names": ["owner"]}
+    assert details["both are called by Statement#print(Ledger)"] == {
+        "kind": "common-caller",
+        "path": "src/Statement.java",
+        "line": 4,
+        "names": ["Statement#print(Ledger)"],
+    }
+
+
+def test_a_target_may_be_a_value_instead_of_text(bank):
+    target = Target("the sum", "src/Ledger.java", lines=(13, 13))
+    report = find_impact(open_project(bank.path), ImpactQuery([target]))
+    assert [method.name for method in report.targets] == ["totalDebits"]
+
+
 def grow_together(repo, times):
     for number in range(times):
         repo.edit("src/Ledger.java", '"Ledger of ', f'"Ledger of {number}')
@@ -52,8 +75,16 @@ def test_co_change_is_followed_through_a_rename_and_only_up_to_the_revision(bank
     assert (
         rate()["reasons"][0] == f"changed together in 3 of 3 commits (overloads included), last in {last[:7]}"
     )
-    assert rate()["commits"][0] == last
-    assert rate()["score"] > 2 * rate("--no-history")["score"]
+    result = rate()
+    assert result["commits"][0] == last
+    assert result["reason_details"][0] == {
+        "kind": "changed-together",
+        "count": 3,
+        "total": 3,
+        "includes_overloads": True,
+        "commit": last,
+    }
+    assert result["score"] > 2 * rate("--no-history")["score"]
     assert "commits" not in rate("--no-history")
     assert "commits" not in rate("--rev", first)
 
