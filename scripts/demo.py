@@ -113,10 +113,14 @@ def git(*arguments: str) -> None:
 
 
 def show(*arguments: str) -> None:
-    print(
-        f"\n$ git {' '.join(each if ' ' not in each else shlex.quote(each) for each in arguments)}",
-        flush=True,
-    )
+    """Print a Git command as a user would type it, and run it."""
+    words = []
+    for argument in arguments:
+        if " " in argument:
+            words.append(shlex.quote(argument))
+        else:
+            words.append(argument)
+    print("\n$ git", *words, flush=True)
     git(*arguments)
 
 
@@ -136,8 +140,8 @@ def build(folder: Path) -> None:
     git("add", ".")
     git("commit", "-qm", "Add the ledger")
     for message, edits in HISTORY.items():
-        for each in edits:
-            edit(*each)
+        for name, old, new in edits:
+            edit(name, old, new)
         git("commit", "-qam", message)
 
 
