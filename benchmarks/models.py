@@ -5,12 +5,12 @@ import shutil
 from pathlib import Path
 
 from benchmarks.clones import PROJECT_LISTS, Pin, read_pins, require_clones
-from benchmarks.runner import DEFAULT_RESULTS, PACKAGE, Runner, fingerprint_of, plain_exits, short_digest
+from benchmarks.runner import DEFAULT_RESULTS, PACKAGE, StepRunner, fingerprint_of, plain_exits, short_digest
 
 COMMITS = {"impact": 80, "check": 60, "edits": 12_000}  # the most to take from each project
 
 
-def rebuild(runner: Runner, lists: Path, commits: dict[str, int], output: Path) -> None:
+def rebuild(runner: StepRunner, lists: Path, commits: dict[str, int], output: Path) -> None:
     impact_and_check_pins = read_pins(lists / "train-impact-and-check.csv")
     edits_pins = read_pins(lists / "train-edits.csv")
     require_clones(runner.clones, impact_and_check_pins + edits_pins)
@@ -28,7 +28,7 @@ def rebuild(runner: Runner, lists: Path, commits: dict[str, int], output: Path) 
     print(f"The models are in {output}.")
 
 
-def train(runner: Runner, model: str, pins: list[Pin], commits: int, setting: str | None = None) -> Path:
+def train(runner: StepRunner, model: str, pins: list[Pin], commits: int, setting: str | None = None) -> Path:
     """Returns the model's file, which is named for all that went into it."""
     path = runner.folder / f"{model}-{short_digest(pins, commits, setting)}.npz"
     command: list[str | Path] = ["git"]
@@ -52,7 +52,7 @@ def main() -> None:
         parser.add_argument(f"--{model}-commits", type=int, default=count, metavar="N")
     options = parser.parse_args()
     commits = {model: getattr(options, f"{model}_commits") for model in COMMITS}
-    runner = Runner(options.clones, options.results, "models-" + fingerprint_of(PACKAGE, ".py", ".scm"))
+    runner = StepRunner(options.clones, options.results, "models-" + fingerprint_of(PACKAGE, ".py", ".scm"))
     with plain_exits():
         rebuild(runner, options.lists, commits, options.output)
 

@@ -20,7 +20,8 @@ from typing import NamedTuple
 from benchmarks.tables import markdown_table
 
 # pytest takes twenty times as long to start as these tests take to run, so the search uses this stand-in
-# for the few features that they need. The real one confirms each pass.
+# for the few features that they need. The real one confirms each pass. It lies in the repository that `fix`
+# borrows code from, so an edit to it may move the figures.
 PYTEST_STAND_IN = """\
 import resource, sys
 
@@ -31,11 +32,7 @@ class approx:
     def __eq__(self, other): return abs(other - self.value) <= self.tolerance
 
 class mark:
-    def parametrize(names, cases):
-        def attach_cases(test):
-            test.cases = cases
-            return test
-        return attach_cases
+    def parametrize(names, cases): return lambda test: setattr(test, "cases", cases) or test
 
 def skip(reason): raise Skipped
 
@@ -44,10 +41,9 @@ use_correct = run_slow = False
 sys.modules["pytest"] = sys.modules["__main__"]
 sys.path.append("python_testcases")
 for name, test in vars(__import__(sys.argv[1])).items():
-    if name.startswith("test") and callable(test):
-        for case in getattr(test, "cases", [()]):
-            try: test(*case)
-            except Skipped: pass
+    for case in getattr(test, "cases", [()]) if name.startswith("test") and callable(test) else []:
+        try: test(*case)
+        except Skipped: pass
 """
 SHARED_FILES = ("conftest.py", "python_testcases/load_testdata.py", "python_testcases/node.py")
 PYTHON = shlex.quote(sys.executable)

@@ -50,7 +50,7 @@ class Step:
     cpu_seconds: float
 
 
-class Runner:
+class StepRunner:
     def __init__(self, clones: Path, results: Path, fingerprint: str) -> None:
         self.clones = clones.expanduser().absolute()
         self.results = results.expanduser().absolute()

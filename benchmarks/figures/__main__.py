@@ -10,14 +10,14 @@ from benchmarks.runner import (
     CHECKOUT,
     DEFAULT_RESULTS,
     PACKAGE,
-    Runner,
+    StepRunner,
     fingerprint_of,
     plain_exits,
     short_digest,
 )
 from benchmarks.tables import markdown_table
 
-Figure = Callable[[Runner], list[str]]  # gives paragraphs and tables
+Figure = Callable[[StepRunner], list[str]]  # gives paragraphs and tables
 
 
 def all_figures(data: Path | None) -> dict[str, Figure]:
@@ -50,7 +50,7 @@ def main() -> None:
     program = fingerprint_of(PACKAGE, ".py", ".scm", ".npz")
     lists = fingerprint_of(CHECKOUT / "benchmarks", ".csv")
     fingerprint = short_digest(program, lists)
-    runner = Runner(options.clones, options.results, f"figures-{fingerprint}")
+    runner = StepRunner(options.clones, options.results, f"figures-{fingerprint}")
     with plain_exits():
         tables = all_figures(options.data)[options.figure](runner)
 

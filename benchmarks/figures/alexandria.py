@@ -4,7 +4,7 @@ from pathlib import Path
 
 from benchmarks.clones import read_pins
 from benchmarks.figures.impact_tables import Json, calibration_table, measures_cell
-from benchmarks.runner import Runner
+from benchmarks.runner import StepRunner
 from benchmarks.tables import markdown_table
 
 SCOPES = ("whole", "inner", "outer")
@@ -37,7 +37,7 @@ ENCODER_RUNS = {
 }
 
 
-def impact(data: Path | None, runner: Runner) -> list[str]:
+def impact(data: Path | None, runner: StepRunner) -> list[str]:
     athena_ranks = _outside_file(data, "athena-ranks.csv")
     tasks = task_arguments(data, runner)
     run = runner.evaluate("impact", *tasks, "--encoder", "lexical", "--ablate", "--compare", athena_ranks)
@@ -49,7 +49,7 @@ def impact(data: Path | None, runner: Runner) -> list[str]:
     ]
 
 
-def encoders(data: Path | None, runner: Runner) -> list[str]:
+def encoders(data: Path | None, runner: StepRunner) -> list[str]:
     tasks = task_arguments(data, runner, SMALL_PROJECTS)
     runner.run(["git", "ctx", "models", "pull", "minilm"])
     rows = []
@@ -60,7 +60,7 @@ def encoders(data: Path | None, runner: Runner) -> list[str]:
     return [markdown_table(header, rows)]
 
 
-def task_arguments(data: Path | None, runner: Runner, only: tuple[str, ...] = ()) -> list[str | Path]:
+def task_arguments(data: Path | None, runner: StepRunner, only: tuple[str, ...] = ()) -> list[str | Path]:
     """What makes `git ctx eval` read Alexandria: the named projects, or else all."""
     task_file = _outside_file(data, "alexandria.csv")
     pins = [pin for pin in read_pins(task_file, "parent_commit") if not only or pin.name in only]

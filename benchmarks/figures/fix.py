@@ -4,7 +4,7 @@ import statistics
 from pathlib import Path
 
 from benchmarks.clones import pins_of_figure, read_pins
-from benchmarks.runner import CHECKOUT, Runner
+from benchmarks.runner import CHECKOUT, StepRunner
 from benchmarks.tables import markdown_table
 from ctxrepair.learn.evaluate.fix_cases import LINE, read_cases, select_cases
 from ctxrepair.learn.evaluate.harness import TaskFile
@@ -24,7 +24,7 @@ CASES_FOR_LANGUAGE_MODEL = 500
 CASES_TIMED = {"edits": 40, "edits,smollm": 8}
 
 
-def real_fixes(runner: Runner) -> list[str]:
+def real_fixes(runner: StepRunner) -> list[str]:
     run = runner.evaluate("fix", FIXES, "--repos", _pin_projects(runner), "--models", "edits")
     rows = []
     for name, group in ROWS.items():
@@ -41,7 +41,7 @@ def real_fixes(runner: Runner) -> list[str]:
     ]
 
 
-def with_language_model(runner: Runner) -> list[str]:
+def with_language_model(runner: StepRunner) -> list[str]:
     repos = _pin_projects(runner)
     _pull_language_model(runner)
     sample = ["--kind", LINE, "--sample", str(CASES_FOR_LANGUAGE_MODEL)]
@@ -58,7 +58,7 @@ def with_language_model(runner: Runner) -> list[str]:
     return [markdown_table([f"On the same {CASES_FOR_LANGUAGE_MODEL} cases", "Top 1", "Top 5"], rows)]
 
 
-def time_of_one_fix(runner: Runner) -> list[str]:
+def time_of_one_fix(runner: StepRunner) -> list[str]:
     all_cases = read_cases(TaskFile(FIXES, _pin_projects(runner)))
     _pull_language_model(runner)
     rows = []
@@ -72,17 +72,17 @@ def time_of_one_fix(runner: Runner) -> list[str]:
     return [markdown_table(["`--models`", "Cases", "Median CPU seconds", "Slowest"], rows)]
 
 
-def quixbugs(runner: Runner) -> list[str]:
+def quixbugs(runner: StepRunner) -> list[str]:
     (repository,) = runner.pin("evaluation", pins_of_figure("quixbugs"))
     built_in = runner.script("quixbugs", repository, "--search")
     _pull_language_model(runner)
     return [built_in, runner.script("quixbugs", repository, "--models", "edits,smollm")]
 
 
-def _pin_projects(runner: Runner) -> Path:
+def _pin_projects(runner: StepRunner) -> Path:
     runner.pin("fixes", read_pins(FIXES))
     return runner.group_folder("fixes")
 
 
-def _pull_language_model(runner: Runner) -> None:
+def _pull_language_model(runner: StepRunner) -> None:
     runner.run(["git", "ctx", "models", "pull", "smollm"])

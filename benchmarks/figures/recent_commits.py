@@ -5,7 +5,7 @@ from pathlib import Path
 from benchmarks.clones import Pin, pins_of_figure
 from benchmarks.figures import alexandria
 from benchmarks.figures.impact_tables import Json, calibration_table, measures_cell, pooled, weighted_mean
-from benchmarks.runner import Runner, side_by_side
+from benchmarks.runner import StepRunner, side_by_side
 from benchmarks.tables import markdown_table
 from ctxrepair.repo.settings import SENSITIVITIES
 
@@ -18,7 +18,7 @@ FIX = "fix --commits 100 --models edits"
 LANGUAGE_KEYS = {"C++": "cpp", "C#": "csharp"}
 
 
-def impact_python(runner: Runner) -> list[str]:
+def impact_python(runner: StepRunner) -> list[str]:
     pins = pins_of_figure("impact-python")
     learned_runs = _evaluate_each(runner, pins, IMPACT)
     learned = [run["whole"] for run in learned_runs]
@@ -34,7 +34,7 @@ def impact_python(runner: Runner) -> list[str]:
     ]
 
 
-def languages(runner: Runner) -> list[str]:
+def languages(runner: StepRunner) -> list[str]:
     pins = pins_of_figure("languages")
     learned_runs = _evaluate_each(runner, pins, IMPACT)
     athena_runs = _evaluate_each(runner, pins, ATHENA)
@@ -50,7 +50,7 @@ def languages(runner: Runner) -> list[str]:
     return [markdown_table([*header, "`fix`, top 1 / 5"], rows)]
 
 
-def check(data: Path | None, runner: Runner) -> list[str]:
+def check(data: Path | None, runner: StepRunner) -> list[str]:
     """False alarms come from each project's last commits, and what is caught from Alexandria's."""
     tasks = alexandria.task_arguments(data, runner)
     project_runs = _evaluate_each(runner, pins_of_figure("check"), CHECK)
@@ -72,7 +72,7 @@ def check(data: Path | None, runner: Runner) -> list[str]:
     ]
 
 
-def _evaluate_each(runner: Runner, pins: list[Pin], arguments: str) -> list[Json]:
+def _evaluate_each(runner: StepRunner, pins: list[Pin], arguments: str) -> list[Json]:
     def evaluate_in(folder: Path) -> Json:
         return runner.evaluate(*arguments.split(), cwd=folder)
 

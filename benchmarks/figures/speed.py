@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from benchmarks.clones import Pin, create_repository, pins_of_figure, require_clones
-from benchmarks.runner import Runner
+from benchmarks.runner import StepRunner
 from benchmarks.speed import RIVALS
 
 TARGET_FILE = "src/main/java/org/apache/commons/lang3/math/Fraction.java"  # in commons-lang
@@ -12,7 +12,7 @@ TARGET = "Fraction#greatestCommonDivisor"
 SWEEP_CALLS = 2000
 
 
-def against_other_tools(runner: Runner) -> list[str]:
+def against_other_tools(runner: StepRunner) -> list[str]:
     (repository,) = runner.pin("evaluation", pins_of_figure("speed"))
     installed = []
     notes = []
@@ -24,7 +24,7 @@ def against_other_tools(runner: Runner) -> list[str]:
     return [runner.script("speed", repository, TARGET_FILE, TARGET, "--rivals", *installed), *notes]
 
 
-def large_projects(runner: Runner) -> list[str]:
+def large_projects(runner: StepRunner) -> list[str]:
     pins = pins_of_figure("speed-large")
     repository = _merge_into_one(runner, pins)
     commits = int(runner.git(repository, "rev-list", "--count", "HEAD"))
@@ -35,17 +35,17 @@ def large_projects(runner: Runner) -> list[str]:
     ]
 
 
-def grammars(runner: Runner) -> list[str]:
+def grammars(runner: StepRunner) -> list[str]:
     return [runner.script("grammars")]
 
 
-def sweep(runner: Runner) -> list[str]:
+def sweep(runner: StepRunner) -> list[str]:
     repositories = runner.pin("evaluation", pins_of_figure("sweep"))
     tally = runner.script("sweep", str(SWEEP_CALLS), *repositories)
     return [f"In {len(repositories)} projects:", tally]
 
 
-def _merge_into_one(runner: Runner, pins: list[Pin]) -> Path:
+def _merge_into_one(runner: StepRunner, pins: list[Pin]) -> Path:
     """A repository whose last commit merges the projects, each into a folder of its name."""
     require_clones(runner.clones, pins)
     repository = runner.group_folder("merged")

@@ -73,8 +73,8 @@ def test_a_command_sees_the_pinned_commit_and_no_setting_and_runs_once(bank, tmp
     script = f"""
 from pathlib import Path
 from benchmarks.clones import Pin
-from benchmarks.runner import Runner
-runner = Runner(Path(".."), Path("../results"), "test")
+from benchmarks.runner import StepRunner
+runner = StepRunner(Path(".."), Path("../results"), "test")
 (folder,) = runner.pin("group", [Pin("me/repo", "{pinned}")])
 command = "echo ran >> {tmp_path}/log; git config ctx.history; git rev-parse HEAD"
 print(runner.run(["sh", "-c", command], folder).output)

@@ -6,8 +6,8 @@ from functools import partial
 
 from ctxrepair.errors import CtxError
 from ctxrepair.fix.ensemble import JUDGED, Candidate, Ensemble, blend, open_ensemble
-from ctxrepair.fix.members.edits import engine
-from ctxrepair.fix.members.member import Bug, Lines
+from ctxrepair.fix.members.member import Bug, Lines, without_whitespace
+from ctxrepair.fix.members.registry import BUILT_IN
 from ctxrepair.index.project import Project
 from ctxrepair.learn.evaluate.fix_cases import HUNK, LINE, STRING, FixCase, group_by_clone, load_case
 from ctxrepair.learn.evaluate.harness import run_suites
@@ -52,7 +52,7 @@ class SuggestionBand:
 
 def evaluate(cases: Sequence[FixCase], models: Sequence[str]) -> list[FixOutcome]:
     # A neural model uses every core by itself, and each process would hold its own copy of the weights.
-    only_built_in = list(models) == [engine.NAME]
+    only_built_in = bool(models) and set(models) <= set(BUILT_IN)
     return run_suites(group_by_clone(cases), partial(_replay, models), in_parallel=only_built_in)
 
 
@@ -130,22 +130,22 @@ def _try_to_fix(ensemble: Ensemble, case: FixCase, bug: Bug, answer: Lines) -> F
     # Judges only reorder the best, so where the answer is not among those, their work changes nothing.
     if not is_in_top(unjudged.rank, JUDGED):
         return unjudged
-    judge_scores = ensemble.verdicts(bug, candidates)
-    if not judge_scores:
+    judgements = ensemble.verdicts(bug, candidates)
+    if not judgements:
         return unjudged
 
     variant_ranks = {"unjudged": unjudged.rank}
-    for vote, scores in judge_scores.items():
+    for vote, judgement in judgements.items():
         judge, window = vote
-        variant_ranks[f"{judge} {window} alone"] = _rank_of(answer, blend(bug, candidates, {vote: scores}))
-    rank = _rank_of(answer, blend(bug, candidates, judge_scores))
+        variant_ranks[f"{judge} {window} alone"] = _rank_of(answer, blend(bug, candidates, {vote: judgement}))
+    rank = _rank_of(answer, blend(bug, candidates, judgements))
     return replace(unjudged, rank=rank, variant_ranks=variant_ranks)
 
 
 def _rank_of(answer: Lines, candidates: Sequence[Candidate]) -> Rank:
-    wanted = _without_whitespace(answer)
+    wanted = without_whitespace(answer)
     for rank, candidate in enumerate(candidates, 1):
-        if _without_whitespace(candidate.replacement) == wanted:
+        if without_whitespace(candidate.replacement) == wanted:
             return rank
     return None
 
@@ -156,7 +156,3 @@ def _changes_one_token(bug: Bug, answer: Lines) -> bool:
     fixed_tokens = without_breaks(lex(language, answer))
     start, end, inserted = difference(buggy_tokens, fixed_tokens)
     return max(end - start, len(inserted)) == 1
-
-
-def _without_whitespace(lines: Lines) -> str:
-    return "".join("".join(lines).split())
