@@ -43,7 +43,7 @@ class _Stopped(Exception):
 
 @dataclass(frozen=True)
 class Limits:
-    each: float | None = None  # seconds for one run; by default from how long the first one takes
+    per_run: float | None = None  # seconds; by default from how long the first one takes
     total: float = 600.0  # seconds for everything
     jobs: int = 0  # the most runs at once; 0 for one a core
 
@@ -88,7 +88,7 @@ class Trials:
         self._seconds_testing = 0.0
         self._is_read: dict[str, bool] = {}  # path -> whether the command reads its copy
         self._make_first_copy(shared)
-        self.timeout = limits.each or limits.total * FIRST_RUN_SHARE
+        self.timeout = limits.per_run or limits.total * FIRST_RUN_SHARE
         self.baseline = self._run(None)
         diagnosis.check_first_run(command, self.baseline)
         if self._was_cut_short(self.baseline):
@@ -98,7 +98,7 @@ class Trials:
             usual = min(self.timeout, max(limits.total * ENDLESS_LOOP_SHARE, SLACK_SECONDS))
         else:
             usual = SLOWDOWN_ALLOWED * self.baseline.seconds + SLACK_SECONDS
-        self.timeout = limits.each or usual
+        self.timeout = limits.per_run or usual
 
     def seconds_left(self) -> float:
         return self._deadline - time.monotonic()

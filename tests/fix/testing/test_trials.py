@@ -115,13 +115,13 @@ def test_build_output_of_one_candidate_does_not_serve_the_next(repo):
 
 def test_a_hung_run_is_killed_with_its_children(repo, tmp_path):
     hang = returning(f"__import__('os').system('echo $$ > {tmp_path}/pid; exec sleep 600')")
-    outcome = search(repo, CHECK, [hang, returning(2)], each=2)
+    outcome = search(repo, CHECK, [hang, returning(2)], per_run=2)
     assert (outcome.survivors, outcome.hung) == ([1], 1)
     assert eventually(lambda: has_ended(int((tmp_path / "pid").read_text())))
 
 
 def test_the_search_ends_at_the_overall_limit(repo):
-    outcome = search(repo, CHECK, map(returning, count(3)), total=5, each=5)
+    outcome = search(repo, CHECK, map(returning, count(3)), total=5, per_run=5)
     assert outcome.out_of_time
     assert not outcome.survivors
 
@@ -136,7 +136,7 @@ import signal
 from ctxrepair.fix.testing.trials import Limits, open_trials
 from ctxrepair.repo.git import open_repository
 signal.signal(signal.SIGINT, signal.default_int_handler)
-with open_trials(open_repository({str(repo.path)!r}), {CHECK!r}, Limits(each=500)) as trials:
+with open_trials(open_repository({str(repo.path)!r}), {CHECK!r}, Limits(per_run=500)) as trials:
     trials.search([{hang!r}], 1)
 """
     before = contents(repo.path)
