@@ -6,15 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ctxrepair.check.breakages import breakages_of
-from ctxrepair.check.model import CheckModel, load_check_model
+from ctxrepair.check.model import CheckModel
 from ctxrepair.check.rules import FIXED_RULES, FIXED_RULES_IF_TINY
 from ctxrepair.check.sides import is_bulk
 from ctxrepair.check.suspects import Suspect, SuspectFinder
 from ctxrepair.impact.reasons import Reason
 from ctxrepair.index.changes import Edit
-
-# For learn/ only, until it imports these from `model`, `rules` and `sides`.
-__all__ = ["FIXED_RULES", "CheckModel", "is_bulk", "load_check_model"]
 
 # These are choices.
 MOST_WARNINGS = 3  # as many as someone reads in the middle of a commit

@@ -38,6 +38,7 @@ class Explainer:
         self._callees = set(self._index.callees(target))
         self._overrides = set(self._index.overrides(target))
         self._bases = self._index.overridden(target)
+        self._target_and_overloads = set(self._with_overloads(target))
 
     @cached_property
     def call_paths(self) -> CallPaths:
@@ -58,7 +59,7 @@ class Explainer:
 
     def shared_commits(self, method: int) -> list[str]:
         """Newest first. History does not tell overloads apart, so it has nothing on the target's own."""
-        if not self._cochange or method in self._with_overloads(self._target):
+        if not self._cochange or method in self._target_and_overloads:
             return []
         return self._cochange.shared_commits(method)
 
@@ -66,7 +67,7 @@ class Explainer:
         commits = self.shared_commits(method)
         if not self._cochange or not commits:
             return
-        overloaded = len(self._with_overloads(method)) > 1 or len(self._with_overloads(self._target)) > 1
+        overloaded = len(self._with_overloads(method)) > 1 or len(self._target_and_overloads) > 1
         yield Reason(
             ReasonKind.CHANGED_TOGETHER,
             count=len(commits),

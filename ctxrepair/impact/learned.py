@@ -52,10 +52,6 @@ class LearnedRanker:
     def rank(self, target: int) -> "LearnedRanking":
         return LearnedRanking(self._model, self._extractor.gather(target, self._index.shown))
 
-    def scores(self, evidence: Evidence, features: Arrays) -> np.ndarray:
-        """For learn/ only, until it uses `Ranking.ablations()`."""
-        return LearnedRanking(self._model, evidence)._scores_from(features)
-
     def history_note(self) -> str | None:
         if self._index.snapshot.repo.shallow:
             return "history is cut short in this shallow clone; `git fetch --unshallow` improves the ranking"

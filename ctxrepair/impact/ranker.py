@@ -10,18 +10,14 @@ from ctxrepair.feedback import notice
 from ctxrepair.impact.athena.embeddings import LEXICAL, choose_encoder, propagated_embeddings
 from ctxrepair.impact.athena.propagation import HOPS, propagated_words
 from ctxrepair.impact.athena.ranker import AthenaRanker
-from ctxrepair.impact.features.extractor import Evidence, Similarity
-from ctxrepair.impact.features.groups import without
+from ctxrepair.impact.features.extractor import Similarity
 from ctxrepair.impact.features.history import CoChange
 from ctxrepair.impact.learned import LearnedRanker
-from ctxrepair.impact.model import calibration_inputs, load_impact_model
+from ctxrepair.impact.model import load_impact_model
 from ctxrepair.impact.reasons import Reason
 from ctxrepair.index.history import read_history
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project
-
-# For learn/ only, until it uses `Ranker.calibrated`, `Ranking.ablations()` and `impact.model`.
-__all__ = ["LearnedRanker", "calibration_inputs", "load_impact_model", "without"]
 
 
 class Ranker(Protocol):
@@ -39,10 +35,6 @@ class Ranking(Protocol):
     """A ranker's answer for one target."""
 
     scores: np.ndarray  # one a method; higher is likelier
-
-    @property
-    def evidence(self) -> Evidence | None:
-        """For learn/ only, until it uses `ablations`."""
 
     @property
     def cochange(self) -> CoChange | None:

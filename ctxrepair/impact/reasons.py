@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class ReasonKind(StrEnum):
@@ -84,12 +84,3 @@ class Reason:
             if value:
                 fields[key] = value
         return fields
-
-
-def __getattr__(name: str) -> Any:
-    """`FEATURES` is for learn/ only, until it uses `Ranking.ablations()`."""
-    if name != "FEATURES":
-        raise AttributeError(name)
-    from ctxrepair.impact.features.groups import FEATURE_GROUPS
-
-    return FEATURE_GROUPS

@@ -26,7 +26,6 @@ class AthenaRanking:
     """A `Ranking`."""
 
     cochange = None
-    evidence = None
 
     def __init__(self, cosines: np.ndarray) -> None:
         self.scores = cosines

@@ -24,11 +24,11 @@ class PrefilterWeights:
     def code_score(self, features: Arrays) -> np.ndarray:
         """The log-odds of changing too, up to a constant, from the code alone."""
         logarithms = sum(weight * np.log1p(features[name]) for name, weight in self.logarithms.items())
-        return np.asarray(logarithms + weighed(self.roots, features))
+        return np.asarray(logarithms + _sum_of_roots(self.roots, features))
 
     def history_score(self, features: Arrays) -> np.ndarray:
         """What history adds to `code_score`, through those of its features that are given."""
-        return weighed(self.history, features)
+        return _sum_of_roots(self.history, features)
 
     def to_json(self) -> dict[str, dict[str, float]]:
         return asdict(self)
@@ -60,11 +60,10 @@ VERSION_1_WEIGHTS = PrefilterWeights(
     logarithms={"tokens": 0.55, "rare_names": 0.8, "names_of_overloads": 0.3},
     history={"together_weight": 1.5, "churn_weight": 1.0, "file_together_weight": 0.4, "file_heat": 0.3},
 )
-HISTORY_WEIGHTS = VERSION_1_WEIGHTS.history
 
 
-def weighed(weights: dict[str, float], features: Arrays) -> np.ndarray:
-    """The weighted sum of the features' square roots. A feature that is not given adds nothing."""
+def _sum_of_roots(weights: dict[str, float], features: Arrays) -> np.ndarray:
+    """Weighted. A feature that is not given adds nothing."""
     terms = [weight * np.sqrt(features[name]) for name, weight in weights.items() if name in features]
     return np.asarray(sum(terms))
 
