@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import permutations
+from operator import itemgetter
 from typing import NamedTuple
 
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
@@ -34,25 +35,31 @@ class Rule(NamedTuple):
     result: Tokens
     times_seen: int
 
+    @property
+    def has_slot(self) -> bool:
+        return SLOTS[0] in self.result
 
-class _WeightedResult(NamedTuple):
-    tokens: Tokens
-    weight: float
+    @property
+    def weight(self) -> float:
+        weight = self.times_seen * _specificity(self.pattern)
+        if self.has_slot:
+            weight /= SLOT_PENALTY
+        return weight
 
 
 @dataclass(slots=True)
 class _TrieNode:
-    """A node in the trie of all patterns, with the results of the pattern that ends at it."""
+    """A node in the trie of all patterns, with the rules whose pattern ends at it."""
 
     children: dict[str, "_TrieNode"] = field(default_factory=dict)
-    results: list[_WeightedResult] = field(default_factory=list)
+    rules: list[Rule] = field(default_factory=list)
 
 
 class _PatternMatch(NamedTuple):
     start: int
     end: int
     captured: tuple[Tokens, ...]  # by the pattern's holes
-    results: list[_WeightedResult]
+    rules: list[Rule]
 
 
 @dataclass(frozen=True)
@@ -65,8 +72,10 @@ class Rulebook:
         """The rules that suit another language: those that bring in no name from this one's libraries."""
         portable = []
         for rule in self.rules:
-            new_words = set(filter(is_word, rule.result)).difference(rule.pattern)
-            if new_words <= keywords:
+            for part in rule.result:
+                if part not in keywords and part not in rule.pattern and is_word(part):
+                    break
+            else:
                 portable.append(rule)
         return Rulebook(portable)
 
@@ -74,39 +83,36 @@ class Rulebook:
         """Apply the rules that fit the bug, the weightiest first, until they have made enough candidates."""
         applications = []
         for match in _matches(self._trie, context.site):
-            for result in match.results:
-                applications.append((result, match))
-        applications.sort(key=lambda application: application[0].weight, reverse=True)
+            for rule in match.rules:
+                applications.append((rule.weight, rule, match))
+        applications.sort(key=itemgetter(0), reverse=True)
 
         names = context.names.near_values[:SLOT_FILLERS]
         limit = len(pool) + MOST_NEW_CANDIDATES
-        for result, match in applications:
-            family = Family.SLOTTED_RULE if _has_slot(result.tokens) else Family.RULE
-            for new in _instances(result.tokens, match.captured, names):
-                pool.edit(match.start, match.end, new, family, result.weight)
+        for weight, rule, match in applications:
+            family = Family.SLOTTED_RULE if rule.has_slot else Family.RULE
+            for new in _instances(rule, match.captured, names):
+                pool.edit(match.start, match.end, new, family, weight)
             if len(pool) > limit:
                 return
 
     def statements(self, names: list[str], count: int) -> Iterator[tuple[Tokens, float]]:
         """The `count` most often added statements, over these names, each with its weight."""
         node = self._trie.children.get(STATEMENT, _TrieNode())
-        for result in node.results[:count]:
-            for statement in _instances(result.tokens, (), names):
-                yield statement, result.weight
+        for rule in node.rules[:count]:
+            for statement in _instances(rule, (), names):
+                yield statement, rule.weight
 
     @cached_property
     def _trie(self) -> _TrieNode:
         root = _TrieNode()
-        for pattern, result, times_seen in self.rules:
+        for rule in self.rules:
             node = root
-            for part in pattern:
+            for part in rule.pattern:
                 if part not in node.children:
                     node.children[part] = _TrieNode()
                 node = node.children[part]
-            weight = times_seen * _specificity(pattern)
-            if _has_slot(result):
-                weight /= SLOT_PENALTY
-            node.results.append(_WeightedResult(result, weight))
+            node.rules.append(rule)
         return root
 
 
@@ -117,10 +123,6 @@ def hole_for(language: Language, token: str) -> str | None:
     if is_word(token) and token not in language.keywords:
         return NAME
     return None
-
-
-def _has_slot(result: Tokens) -> bool:
-    return SLOTS[0] in result
 
 
 @cache
@@ -146,8 +148,8 @@ def _matches(trie: _TrieNode, site: BugSite) -> Iterator[_PatternMatch]:
         waiting: list[tuple[_TrieNode, int, tuple[Tokens, ...], bool]] = [(trie, start, (), False)]
         while waiting:
             node, at, captured, may_end = waiting.pop()
-            if may_end and node.results:
-                yield _PatternMatch(*_without_edge_breaks(tokens, start, at), captured, node.results)
+            if may_end and node.rules:
+                yield _PatternMatch(*_without_edge_breaks(tokens, start, at), captured, node.rules)
             if at == len(tokens):
                 continue
             if child := node.children.get(tokens[at]):
@@ -184,19 +186,19 @@ def _run_ends(tokens: Tokens, start: int) -> list[int]:
     return ends
 
 
-def _instances(result: Tokens, captured: tuple[Tokens, ...], names: list[str]) -> Iterator[Tokens]:
-    """A result with what the holes captured, once for each way to put the names in its slots."""
-    if not captured and not _has_slot(result):
-        yield result
+def _instances(rule: Rule, captured: tuple[Tokens, ...], names: list[str]) -> Iterator[Tokens]:
+    """A rule's result with what the holes captured, once for each way to put the names in its slots."""
+    if not captured and not rule.has_slot:
+        yield rule.result
         return
     meanings = dict(zip(MATCHED, captured, strict=False))
-    slots = [slot for slot in SLOTS if slot in result]
+    slots = [slot for slot in SLOTS if slot in rule.result]
     if len(slots) > 1:
         names = names[: len(names) // 2 + 1]  # or their pairs would be too many
     for chosen in permutations(names, len(slots)):
         for slot, name in zip(slots, chosen, strict=True):
             meanings[slot] = (name,)
         instance: list[str] = []
-        for part in result:
+        for part in rule.result:
             instance += meanings.get(part, (part,))
         yield tuple(instance)
