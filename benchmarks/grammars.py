@@ -8,7 +8,7 @@ import time
 
 from benchmarks.tables import markdown_table
 from ctxrepair.syntax.languages import EXTENSIONS, language_named
-from ctxrepair.syntax.matches import _query
+from ctxrepair.syntax.matches import compiled_query
 
 RUNS = 5
 
@@ -18,7 +18,7 @@ def milliseconds(language: str, with_references: bool) -> int:
     for _ in range(RUNS):
         _query.cache_clear()
         started = time.process_time()
-        _query(language_named(language), with_references)
+        compiled_query(language_named(language), with_references)
         seconds.append(time.process_time() - started)
     return round(1000 * statistics.median(seconds))
 

@@ -76,7 +76,9 @@ def test_the_readme_shows_real_output_of_the_demo(repo):
 def clone(new_repo):
     """The checkout as it stands, as a repository of its own."""
     copy = new_repo("ctxrepair")
-    ignored = shutil.ignore_patterns("__pycache__", ".venv*", ".git", ".demo", ".*_cache", "tests")
+    ignored = shutil.ignore_patterns(
+        "__pycache__", ".venv*", ".git", ".demo", ".results", ".*_cache", "tests"
+    )
     shutil.copytree(CHECKOUT, copy.path, ignore=ignored, dirs_exist_ok=True)
     copy.commit()
     return copy

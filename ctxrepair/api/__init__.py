@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from ctxrepair.api.workspace import Workspace
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import quiet
+from ctxrepair.impact.reasons import Location, Reason, ReasonKind
 from ctxrepair.impact.report import CallLink, Report, Result
 from ctxrepair.index.index import MethodInfo
 
@@ -25,9 +26,12 @@ __all__ = [
     "CallLink",
     "CtxError",
     "FixReport",
+    "Location",
     "MethodInfo",
     "ModelUse",
     "Patch",
+    "Reason",
+    "ReasonKind",
     "Report",
     "Result",
     "Suggestion",

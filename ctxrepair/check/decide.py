@@ -34,7 +34,7 @@ class Finding(NamedTuple):
         return isinstance(self.cause, Reason)
 
 
-def judge(finder: SuspectFinder, model: CheckModel, edits: Sequence[Edit]) -> list[Finding]:
+def score_findings(finder: SuspectFinder, model: CheckModel, edits: Sequence[Edit]) -> list[Finding]:
     """Every finding about a change, the highest score first. A method may come up once for each edit."""
     if is_bulk(edits):
         return []
@@ -61,7 +61,7 @@ def find_breakages(finder: SuspectFinder, edits: Sequence[Edit], changed: set[in
     return findings
 
 
-def worth_saying(findings: Sequence[Finding], threshold: float) -> list[Finding]:
+def choose_warnings(findings: Sequence[Finding], threshold: float) -> list[Finding]:
     """The first few that reach the threshold, with no method twice."""
     by_method: dict[int, Finding] = {}
     for finding in findings:

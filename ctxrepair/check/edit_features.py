@@ -8,7 +8,7 @@ from ctxrepair.check.token_diff import TokenDiff
 from ctxrepair.impact.features.text import scarcity
 from ctxrepair.index.bags import PHRASE_TOKENS, phrases_of, terms_of
 from ctxrepair.index.index import Index
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays
 from ctxrepair.syntax.tokens import TOKEN, is_literal, is_name
 
 THROWING_KEYWORDS = frozenset(("throw", "throws", "raise"))

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ctxrepair.packaged import packaged
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays
 from ctxrepair.store.forest import Forest, load_model, sigmoid
 
 

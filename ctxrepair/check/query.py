@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ctxrepair.check.decide import judge, worth_saying
+from ctxrepair.check.decide import choose_warnings, score_findings
 from ctxrepair.check.filters import drop_dismissed, drop_done_earlier, drop_merged_in
 from ctxrepair.check.model import load_check_model
 from ctxrepair.check.sides import Sides, find_sides, is_bulk, own_edits
@@ -50,7 +50,7 @@ def run_check(project: Project, query: CheckQuery) -> Report:
     edits = [edit for edit in edits if not edit.old or is_indexed(finder.index, edit.old_path)]
     model = load_check_model(project.settings.check_model)
     threshold = model.thresholds[sensitivity]
-    findings = [finding for finding in judge(finder, model, edits) if finding.score >= threshold]
+    findings = [finding for finding in score_findings(finder, model, edits) if finding.score >= threshold]
 
     # 3. Drop what the user has dealt with, and choose among the rest.
     findings = drop_dismissed(findings, finder.index, sides.new)
@@ -58,7 +58,7 @@ def run_check(project: Project, query: CheckQuery) -> Report:
         findings = drop_merged_in(findings, sides.amended_merge, sides.new)
     if sides.staged:
         findings = drop_done_earlier(findings, finder.index, finder.history)
-    warnings = worth_saying(findings, threshold)
+    warnings = choose_warnings(findings, threshold)
     if not warnings and not query.list_targets:
         return Report()
 

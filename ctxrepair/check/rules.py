@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays
 
 
 class FixedRules(NamedTuple):

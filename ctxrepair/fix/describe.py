@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from ctxrepair.feedback import plural
-from ctxrepair.fix.members.edits.context.corpus import lines_of
-from ctxrepair.fix.members.edits.generators.borrowing import blocks
 from ctxrepair.fix.members.member import Lines
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.lexer import BREAK, Tokens, is_break, nesting, token_spans, without_breaks
+from ctxrepair.syntax.sequences import differences, lines_of
 
 LONGEST_QUOTE = 22  # characters; two of them and a label fit 80 columns
 
@@ -176,7 +175,7 @@ def _replacement(old: Passage, new: Passage, change: SpanPair) -> str:
 def _changes(old: Passage, new: Passage) -> list[SpanPair]:
     changes = []
     shift = 0  # how far the changes so far have moved the tokens after them
-    for start, end, added in blocks(old.tokens, new.tokens):
+    for start, end, added in differences(old.tokens, new.tokens):
         changes.append(SpanPair(Span(start, end), Span(start + shift, start + shift + len(added))))
         shift += len(added) - (end - start)
     return changes

@@ -15,8 +15,6 @@ from ctxrepair.fix.merging import Candidate, merge
 from ctxrepair.fix.report import ModelUse
 from ctxrepair.index.project import Project
 
-__all__ = ["JUDGED", "Candidate", "Ensemble", "blend", "open_ensemble"]
-
 
 @dataclass
 class Ensemble:
@@ -27,7 +25,7 @@ class Ensemble:
     def candidates(self, bug: Bug) -> list[Candidate]:
         """The ensemble's answer, best first."""
         merged = self.proposals(bug)
-        return blend(bug, merged, self.verdicts(bug, merged))
+        return blend(bug, merged, self.judgements(bug, merged))
 
     def proposals(self, bug: Bug) -> list[Candidate]:
         """What the members propose, merged but not yet judged."""
@@ -37,7 +35,7 @@ class Ensemble:
                 ballots += member.propose(bug)
         return merge(bug, ballots)
 
-    def verdicts(self, bug: Bug, merged: Sequence[Candidate]) -> Judgements:
+    def judgements(self, bug: Bug, merged: Sequence[Candidate]) -> Judgements:
         """How the judges score the best of the merged proposals."""
         best = [candidate.replacement for candidate in merged[:JUDGED]]
         if len(best) < 2:

@@ -7,14 +7,14 @@ from functools import cached_property, partial
 
 from ctxrepair.errors import CtxError
 from ctxrepair.fix.diffs import git_diff
-from ctxrepair.fix.members.member import Bug, Lines, split_lines
+from ctxrepair.fix.members.member import Bug, Lines
 from ctxrepair.repo.attributes import Conversion, conversions
 from ctxrepair.repo.git import Repository
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.repo.writing import rewrite_files
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_of
-from ctxrepair.text import Source, Unreadable, decode
+from ctxrepair.text import Source, Unreadable, decode, split_lines
 
 
 @dataclass(frozen=True, eq=False)

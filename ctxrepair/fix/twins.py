@@ -6,7 +6,6 @@ from ctxrepair.errors import CtxError
 from ctxrepair.fix.locate.places import Locator
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.render import render
-from ctxrepair.fix.members.edits.sequences import Span, is_balanced, positions_of, triples
 from ctxrepair.fix.patch import Patch, SourceFile
 from ctxrepair.fix.report import Twin
 from ctxrepair.fix.validity import SyntaxCheck
@@ -18,6 +17,7 @@ from ctxrepair.index.targets import Target
 from ctxrepair.syntax.alignment import difference
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.syntax.lexer import Tokens, is_break, lex, unindented
+from ctxrepair.syntax.sequences import Span, is_balanced, positions_of, triples
 
 METHODS_SEARCHED = 60
 MOST_TWINS = 10
@@ -57,7 +57,7 @@ def _related_methods(project: Project, patch: Patch, method_name: str) -> list[M
     target = Target(method_name, patch.file.path, lines=(patch.line, patch.line))
     # The faulty code itself is what matters here, so neither history nor a neural encoder is worth its time.
     options = RankingOptions(encoder="lexical", history=False)
-    report = find_impact(project, ImpactQuery([target], top=METHODS_SEARCHED, approach=options))
+    report = find_impact(project, ImpactQuery([target], top=METHODS_SEARCHED, options=options))
     return [*report.targets, *(result.method for result in report.results)]
 
 

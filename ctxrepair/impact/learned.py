@@ -8,7 +8,7 @@ from ctxrepair.impact.model import ImpactModel
 from ctxrepair.impact.reasons import Reason, ReasonKind
 from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays
 
 # The group of features through which the model sees each kind of reason. It sees no last resort as such.
 GROUP_OF_REASON = {

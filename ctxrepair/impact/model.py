@@ -8,7 +8,7 @@ import numpy as np
 
 from ctxrepair.impact.features.prefilter import VERSION_1_WEIGHTS, PrefilterWeights
 from ctxrepair.packaged import packaged
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays
 from ctxrepair.store.forest import Forest, load_model, sigmoid
 
 

@@ -33,7 +33,7 @@ class ImpactQuery:
     scope: str = "all"
     top: int = 10  # 0 for all
     explain: bool = False
-    approach: RankingOptions = field(default_factory=RankingOptions)
+    options: RankingOptions = field(default_factory=RankingOptions)
 
 
 class MergedRanking:
@@ -58,8 +58,8 @@ def find_impact(project: Project, query: ImpactQuery) -> Report:
     if not targets:
         return Report()
 
-    ranker = open_ranker(project, index, query.approach)
-    history_is_wanted = query.approach.history and project.settings.history
+    ranker = open_ranker(project, index, query.options)
+    history_is_wanted = query.options.history and project.settings.history
     if history_is_wanted and (note := ranker.history_note()):
         notice(note)
     merged = _rank(index, ranker, targets)
@@ -72,7 +72,7 @@ def find_impact(project: Project, query: ImpactQuery) -> Report:
 def _validate(query: ImpactQuery) -> None:
     if query.scope not in SCOPES or query.top < 0:
         raise CtxError(f"the scope must be one of {', '.join(SCOPES)}, and the number of results 0 or more")
-    if query.approach.ranker not in (None, *RANKERS):
+    if query.options.ranker not in (None, *RANKERS):
         raise CtxError(f"the ranker must be one of {', '.join(RANKERS)}")
     if query.staged and (query.rev is not None or query.since is not None):
         raise CtxError("--staged cannot go with --rev or --since; give only one of them")

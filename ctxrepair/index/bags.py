@@ -7,8 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from ctxrepair.store.arrays import hashed, owners_of, paired, ranges, starts_of
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays, hashed, owners_of, paired, ranges, starts_of
 
 # Bag -> the bits kept of a term's hash. Plain arrays of that size then replace dictionaries.
 BITS = {

@@ -20,8 +20,7 @@ from ctxrepair.index.schema import (
     SuperTable,
 )
 from ctxrepair.repo.snapshot import why_unread
-from ctxrepair.store.arrays import hashed
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays, hashed
 from ctxrepair.syntax.extract import outline_file
 from ctxrepair.syntax.language import Language, dotted, plain_type
 from ctxrepair.syntax.limits import check_time, time_limit

@@ -11,8 +11,16 @@ import numpy as np
 
 from ctxrepair.index.identity import ANY_SIGNATURE
 from ctxrepair.index.schema import Tables
-from ctxrepair.store.arrays import group_agrees, join, least_in_group, owners_of, paired, ranges, starts_of
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import (
+    Arrays,
+    group_agrees,
+    join,
+    least_in_group,
+    owners_of,
+    paired,
+    ranges,
+    starts_of,
+)
 from ctxrepair.syntax.outline import ANY_NUMBER, TYPED_ARGUMENTS
 
 DEEPEST_HIERARCHY = 12

@@ -15,7 +15,8 @@ from ctxrepair.index.schema import Column, Table
 from ctxrepair.repo import log
 from ctxrepair.repo.blobs import read_blobs
 from ctxrepair.repo.log import Commit, FileChange
-from ctxrepair.store.cache import Arrays, digest
+from ctxrepair.store.arrays import Arrays
+from ctxrepair.store.cache import digest
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.text import Unreadable, decode
 

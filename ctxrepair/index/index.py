@@ -11,8 +11,7 @@ from ctxrepair.index.graph import link
 from ctxrepair.index.schema import Label, Tables
 from ctxrepair.index.tables import Entry, entries_of
 from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.store.arrays import group_agrees, hashed, join, owners_of, starts_of
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays, group_agrees, hashed, join, owners_of, starts_of
 from ctxrepair.syntax.language import dotted
 
 VERSION = 1  # of the derived columns

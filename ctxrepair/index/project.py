@@ -17,7 +17,8 @@ from ctxrepair.repo.git import Repository, open_repository
 from ctxrepair.repo.log import FileChange
 from ctxrepair.repo.settings import Settings, read_settings
 from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.store.cache import Arrays, Cache, digest
+from ctxrepair.store.arrays import Arrays
+from ctxrepair.store.cache import Cache, digest
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.syntax.roles import role_of_path
 

@@ -9,8 +9,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from ctxrepair.store.arrays import starts_of
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays, starts_of
 
 Row = dict[str, int]
 

@@ -8,8 +8,8 @@ import numpy as np
 from ctxrepair.batches import batches
 from ctxrepair.feedback import progress
 from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.store.arrays import starts_of
-from ctxrepair.store.cache import Arrays, Cache, digest
+from ctxrepair.store.arrays import Arrays, starts_of
+from ctxrepair.store.cache import Cache, digest
 from ctxrepair.store.packing import pack, unpack
 from ctxrepair.syntax.languages import language_named, language_of
 

@@ -22,7 +22,7 @@ from ctxrepair import __version__
 from ctxrepair.batches import batches
 from ctxrepair.feedback import notice
 from ctxrepair.files import DRAFT_NAME, write_atomically
-from ctxrepair.store.arrays import Arrays as Arrays
+from ctxrepair.store.arrays import Arrays
 from ctxrepair.store.packing import packed_chunks, unpack
 
 T = TypeVar("T")

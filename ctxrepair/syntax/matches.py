@@ -29,7 +29,7 @@ Match = tuple[int, str, Node, Captures]  # its start, its kind, and the node of 
 
 def find_matches(parsed: Parsed, with_references: bool, span: Span | None = None) -> list[Match]:
     language = parsed.language
-    cursor = QueryCursor(_query(language, with_references), match_limit=MOST_OPEN_MATCHES)
+    cursor = QueryCursor(compiled_query(language, with_references), match_limit=MOST_OPEN_MATCHES)
     if span:
         reach = LONGEST_PREFIX if language.prefixes else 0
         cursor.set_byte_range(span[0], span[1] + reach)
@@ -88,7 +88,7 @@ def _with_wrappers(language: Language, node: Node) -> Node:
 
 
 @cache
-def _query(language: Language, with_references: bool) -> Query:
+def compiled_query(language: Language, with_references: bool) -> Query:
     texts = []
     for name in (language.query, *language.more_queries):
         text = (Path(__file__).with_name("languages") / name).read_text(encoding="utf-8")

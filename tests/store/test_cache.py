@@ -51,7 +51,7 @@ def test_after_any_sequence_a_warm_cache_answers_as_an_empty_one(bank, tmp_path,
         queries = [
             ImpactQuery(["title"], top=0),
             ImpactQuery(top=0),
-            ImpactQuery(["title"], top=0, approach=RankingOptions("athena")),
+            ImpactQuery(["title"], top=0, options=RankingOptions("athena")),
         ]
         reports = [find_impact(open_project(bank.path), query) for query in queries]
         return [*reports, run_check(open_project(bank.path), CheckQuery(sensitivity="high"))]

@@ -3,8 +3,8 @@
 import pytest
 from samples import names
 
-from ctxrepair.fix.ensemble import merge
 from ctxrepair.fix.members.member import Ballot, Bug, Proposal
+from ctxrepair.fix.merging import merge
 from ctxrepair.syntax.compare import compare
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.syntax.parse import parse

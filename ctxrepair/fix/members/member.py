@@ -71,13 +71,6 @@ class Member(Protocol):
         return {}
 
 
-def split_lines(text: str) -> Lines:
-    """A file's lines as Git counts them: only LF ends one."""
-    if not text:
-        return ()
-    return tuple(text.replace("\r\n", "\n").removesuffix("\n").split("\n"))
-
-
 def without_whitespace(lines: Lines) -> str:
     """What two texts must share for one to count as the other's fix."""
     return "".join("".join(lines).split())

@@ -12,8 +12,7 @@ from ctxrepair.impact.features.prefilter import VERSION_1_WEIGHTS, PrefilterWeig
 from ctxrepair.impact.features.text import blended_similarity, file_text_features, text_features
 from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
-from ctxrepair.store.arrays import best_first
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays, best_first
 
 Similarity = Callable[[int], np.ndarray]  # a method -> its cosine with every method
 

@@ -10,8 +10,7 @@ import numpy as np
 from ctxrepair.impact.athena.propagation import call_links
 from ctxrepair.impact.features.text import mentioned_by, mentions
 from ctxrepair.index.index import Index
-from ctxrepair.store.arrays import among
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays, among
 
 # The distances between methods of different files.
 FAR_IN_METHODS = 1000

@@ -9,7 +9,7 @@ import numpy as np
 
 from ctxrepair.impact.features.extractor import CANDIDATES_ELSEWHERE
 from ctxrepair.impact.features.history import WITHOUT_HISTORY
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays
 
 FEATURE_GROUPS = {
     "co-change": ("together", "together_weight", "together_share", "together_age", "born_together"),

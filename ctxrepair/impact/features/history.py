@@ -11,8 +11,7 @@ import numpy as np
 from ctxrepair.impact.method_history import NOT_INDEXED, MethodEdits, MethodHistory
 from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
-from ctxrepair.store.arrays import among, distinct
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays, among, distinct
 
 # How far a query reads, newest first. Each change that is read costs one diff, once.
 CHANGES_OF_FILE = 50

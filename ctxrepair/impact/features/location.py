@@ -3,7 +3,7 @@
 import numpy as np
 
 from ctxrepair.index.index import Index
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays
 from ctxrepair.syntax.tokens import words
 
 

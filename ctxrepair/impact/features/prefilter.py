@@ -6,8 +6,7 @@ import numpy as np
 
 from ctxrepair.impact.features.graph import GraphFeatures
 from ctxrepair.impact.features.text import votes
-from ctxrepair.store.arrays import best_first, paired
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays, best_first, paired
 from ctxrepair.store.forest import shares
 
 LEADERS = 10  # the best-scoring methods, whose names and phrases count for others that have them

@@ -4,8 +4,7 @@ import numpy as np
 
 from ctxrepair.index.bags import BITS, Overlap
 from ctxrepair.index.index import Index
-from ctxrepair.store.arrays import among, best_first, ranges
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays, among, best_first, ranges
 
 RARE = 8  # a term is rare if at most this many methods have it
 MOST_BLENDED = 40  # neighbours, and class members, that a blended target takes in; it bounds the cost

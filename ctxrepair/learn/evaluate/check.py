@@ -9,7 +9,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from ctxrepair.check.decide import Finding, judge, worth_saying
+from ctxrepair.check.decide import Finding, choose_warnings, score_findings
 from ctxrepair.check.model import CheckModel, load_check_model
 from ctxrepair.check.query import open_suspect_finder
 from ctxrepair.check.sides import is_bulk, own_edits
@@ -147,10 +147,10 @@ def _check_commit(project: Project, model: CheckModel, history: bool, task: Chec
         return [_outcome(task, sensitivity, set(), {}) for sensitivity in SENSITIVITIES]
 
     suspect_finder = open_suspect_finder(project, project.at_commit(task.parent), history)
-    findings_of_whole = judge(suspect_finder, model, task.edits)
+    findings_of_whole = score_findings(suspect_finder, model, task.edits)
     findings_by_hidden = {}
     for name, edits in incomplete_changes.items():
-        findings_by_hidden[name] = judge(suspect_finder, model, edits)
+        findings_by_hidden[name] = score_findings(suspect_finder, model, edits)
 
     outcomes = []
     for sensitivity in SENSITIVITIES:
@@ -198,7 +198,7 @@ def _is_checked(edits: list[Edit]) -> bool:
 
 def _warned_methods(index: Index, findings: list[Finding], threshold: float) -> set[MethodName]:
     names = set()
-    for warning in worth_saying(findings, threshold):
+    for warning in choose_warnings(findings, threshold):
         names.add(MethodName(index.path_of(warning.method), index.label(warning.method).name))
     return names
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from ctxrepair.errors import CtxError
-from ctxrepair.fix.ensemble import JUDGED, Candidate, Ensemble, blend, open_ensemble
+from ctxrepair.fix.ensemble import Ensemble, open_ensemble
+from ctxrepair.fix.judging import JUDGED, blend
 from ctxrepair.fix.members.member import Bug, Lines, without_whitespace
 from ctxrepair.fix.members.registry import BUILT_IN
+from ctxrepair.fix.merging import Candidate
 from ctxrepair.index.project import Project
 from ctxrepair.learn.evaluate.fix_cases import HUNK, LINE, STRING, FixCase, group_by_clone, load_case
 from ctxrepair.learn.evaluate.harness import run_suites
@@ -56,7 +58,7 @@ def evaluate(cases: Sequence[FixCase], models: Sequence[str]) -> list[FixOutcome
     return run_suites(group_by_clone(cases), partial(_replay, models), in_parallel=only_built_in)
 
 
-def score(ranks: Sequence[Rank]) -> FixSummary:
+def summarise_ranks(ranks: Sequence[Rank]) -> FixSummary:
     return FixSummary(len(ranks), top_k(ranks, 1), top_k(ranks, 5), top_k(ranks, 20))
 
 
@@ -75,7 +77,7 @@ def summarise(outcomes: Sequence[FixOutcome]) -> dict[str, FixSummary]:
     summaries = {}
     for name, group in groups.items():
         if group:
-            summaries[name] = score([outcome.rank for outcome in group])
+            summaries[name] = summarise_ranks([outcome.rank for outcome in group])
     return summaries
 
 
@@ -130,7 +132,7 @@ def _try_to_fix(ensemble: Ensemble, case: FixCase, bug: Bug, answer: Lines) -> F
     # Judges only reorder the best, so where the answer is not among those, their work changes nothing.
     if not is_in_top(unjudged.rank, JUDGED):
         return unjudged
-    judgements = ensemble.verdicts(bug, candidates)
+    judgements = ensemble.judgements(bug, candidates)
     if not judgements:
         return unjudged
 

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from ctxrepair.errors import CtxError
 from ctxrepair.fix.members.edits.context.site import BugSite
-from ctxrepair.fix.members.member import Bug, Lines, split_lines
+from ctxrepair.fix.members.member import Bug, Lines
 from ctxrepair.fix.patch import read_source
 from ctxrepair.index.project import Project
 from ctxrepair.learn.evaluate.harness import Suite, TaskFile
 from ctxrepair.learn.evaluate.task_files import Row
 from ctxrepair.learn.mining.fixes import mine_fixes
 from ctxrepair.repo.blobs import Hunk
-from ctxrepair.text import decode
+from ctxrepair.text import decode, split_lines
 
 LINE = "line"  # one line of code
 STRING = "string"  # one line, of which only a string changes

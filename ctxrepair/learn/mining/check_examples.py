@@ -19,7 +19,7 @@ from ctxrepair.learn.mining.commits import MOST_METHODS, SEVERAL_METHODS, PastCo
 from ctxrepair.learn.mining.repositories import index_settings
 from ctxrepair.learn.mining.sampling import consecutive_changes, sample_changes
 from ctxrepair.packaged import packaged
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays
 
 VERSION = 2  # raise it with any change to the suspects' features
 HIDDEN_PER_COMMIT = 5

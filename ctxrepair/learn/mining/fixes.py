@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ctxrepair.fix.members.member import Bug, Lines, split_lines
+from ctxrepair.fix.members.member import Bug, Lines
 from ctxrepair.repo.blobs import Hunk, hunks, read_blobs
 from ctxrepair.repo.git import Repository
 from ctxrepair.repo.log import Commit, FileChange, file_changes, list_commits, messages
@@ -14,7 +14,7 @@ from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_named, language_of
 from ctxrepair.syntax.lexer import is_string, lex, without_breaks
 from ctxrepair.syntax.roles import role_of_path
-from ctxrepair.text import Unreadable, decode
+from ctxrepair.text import Unreadable, decode, split_lines
 
 MOST_LINES = 5  # on either side of a hunk
 MOST_FILES = 3  # of production code; the hunks of larger commits are mostly refactoring

@@ -10,8 +10,7 @@ from ctxrepair.impact.features.prefilter import PrefilterWeights
 from ctxrepair.index.project import Project
 from ctxrepair.learn.mining.impact_tasks import ImpactTask, impact_tasks
 from ctxrepair.learn.mining.repositories import index_settings, join_examples
-from ctxrepair.store.arrays import best_first, starts_of
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays, best_first, starts_of
 
 VERSION = 3  # raise it with any change to the features
 

@@ -15,7 +15,7 @@ from ctxrepair.index.project import Project
 from ctxrepair.learn.mining.impact_examples import VERSION, RankingExamples
 from ctxrepair.learn.mining.impact_tasks import ImpactTask, impact_tasks
 from ctxrepair.learn.mining.repositories import index_settings, join_examples
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays
 
 # Of the wrong methods that are no candidates. With a commit's answers, they are fewer than the candidates
 # that the extractor takes from one file, so it drops none.

@@ -11,7 +11,8 @@ import numpy as np
 from ctxrepair.feedback import progress
 from ctxrepair.index.project import Project, open_project
 from ctxrepair.parallel import map_in_processes
-from ctxrepair.store.cache import Arrays, digest
+from ctxrepair.store.arrays import Arrays
+from ctxrepair.store.cache import digest
 
 FEATURE_NAMES = "names"  # the one array of a set of examples that does not grow with it
 

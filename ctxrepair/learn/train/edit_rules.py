@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ctxrepair.fix.members.edits.generators.rules import HOLES, MATCHED, RUN, SLOTS, STATEMENT, hole_for
 from ctxrepair.fix.members.edits.ranking.counts import shape
-from ctxrepair.fix.members.edits.sequences import differences, is_balanced, triples
 from ctxrepair.syntax.alignment import difference
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.lexer import BREAK, TokenEdit, Tokens, is_string
+from ctxrepair.syntax.sequences import differences, is_balanced, triples
 
 LONGEST_PATTERN = 8  # tokens
 LONGEST_RESULT = 12

@@ -4,7 +4,7 @@ import click
 
 from ctxrepair.cli.commands.train.options import announce, training_options
 from ctxrepair.feedback import plural
-from ctxrepair.learn.evaluate.fix import score
+from ctxrepair.learn.evaluate.fix import summarise_ranks
 from ctxrepair.learn.train.edits import train_edits
 
 
@@ -21,7 +21,7 @@ def command(repositories: tuple[Path, ...], commits: int, output: Path, ranked: 
     """
     trained = train_edits(repositories or [Path()], commits, ranked)
     trained.model.save(output)
-    held_out = score(trained.held_out_ranks)
+    held_out = summarise_ranks(trained.held_out_ranks)
     click.echo(
         f"On {held_out.cases:,} held-out fixes: top 1 {held_out.top_1:.1f}%, top 5 {held_out.top_5:.1f}%."
     )

@@ -11,7 +11,7 @@ from ctxrepair.errors import CtxError
 from ctxrepair.fix.members.edits.generators.rules import Rule, Rulebook
 from ctxrepair.fix.members.edits.ranking.counts import Counts
 from ctxrepair.packaged import packaged
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays
 from ctxrepair.store.forest import Forest, load_model, save_model
 from ctxrepair.syntax.languages import language_named
 

@@ -1,10 +1,10 @@
 """From a candidate's tokens back to text. What an edit leaves alone keeps its spacing and its comments."""
 
 from ctxrepair.fix.members.edits.context.site import BugSite
-from ctxrepair.fix.members.edits.sequences import differences
 from ctxrepair.fix.members.edits.spacing import space_before
 from ctxrepair.fix.members.member import Lines
 from ctxrepair.syntax.lexer import BREAK, Tokens, is_break
+from ctxrepair.syntax.sequences import differences
 
 
 def render(site: BugSite, candidate: Tokens) -> Lines:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ctxrepair.fix.members.edits.sequences import Span
 from ctxrepair.syntax.lexer import CLOSERS, OPENERS, Tokens, is_break, is_word
+from ctxrepair.syntax.sequences import Span
 
 _CALLED_KEYWORDS = ("this", "super")
 

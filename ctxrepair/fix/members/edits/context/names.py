@@ -7,8 +7,8 @@ from itertools import chain, pairwise
 from ctxrepair.fix.members.edits.context.declarations import Declaration, declarations_in
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.context.tree import remoteness
-from ctxrepair.fix.members.edits.sequences import triples, unqualified
 from ctxrepair.syntax.lexer import BREAK, Tokens, unindented
+from ctxrepair.syntax.sequences import triples, unqualified
 
 STATEMENT_REACH = 40  # tokens; enough for the rest of a statement that spans several lines
 UNDECLARED_REMOTENESS = 4  # a name that is no known variable or field counts as so many times farther

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from ctxrepair.fix.members.member import Bug, Lines, split_lines
+from ctxrepair.fix.members.member import Bug, Lines
 from ctxrepair.index.history import source_changes
 from ctxrepair.index.project import Project
 from ctxrepair.repo.blobs import hunks, read_blobs
 from ctxrepair.repo.log import FileChange, list_commits
 from ctxrepair.syntax.languages import language_of
-from ctxrepair.text import Unreadable, decode
+from ctxrepair.text import Unreadable, decode, split_lines
 
 COMMITS_SEARCHED = 800
 SAME_FILE_CHANGES = 8

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ctxrepair.fix.members.edits.context.recent import RecentHunk
 from ctxrepair.fix.members.edits.context.site import BugSite
-from ctxrepair.fix.members.edits.sequences import closest_line, first_line, lines_of
 from ctxrepair.syntax.lexer import Tokens, lex
+from ctxrepair.syntax.sequences import closest_line, first_line, lines_of
 
 
 class Rewrite(NamedTuple):

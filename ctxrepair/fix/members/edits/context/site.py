@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from ctxrepair.fix.members.edits.context.brackets import Bracket, brackets_in
 from ctxrepair.fix.members.edits.context.tree import Donor, expression_nodes, find_donors
-from ctxrepair.fix.members.edits.sequences import Span
 from ctxrepair.fix.members.member import Bug
 from ctxrepair.fix.validity import error_rows
 from ctxrepair.syntax.extract import outline
@@ -13,6 +12,7 @@ from ctxrepair.syntax.languages import language_named
 from ctxrepair.syntax.lexer import BREAK, Tokens, is_break, is_word, lex, token_spans
 from ctxrepair.syntax.outline import Method, Outline, Scope
 from ctxrepair.syntax.parse import parse
+from ctxrepair.syntax.sequences import Span
 from ctxrepair.syntax.spelling import type_name
 
 # How many lines are read on either side of the bug.

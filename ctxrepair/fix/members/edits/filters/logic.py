@@ -5,9 +5,9 @@ from itertools import pairwise
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.generators.guards import EXITS
 from ctxrepair.fix.members.edits.generators.templates import connectives
-from ctxrepair.fix.members.edits.sequences import DEPTH_CHANGE, is_balanced, lines_of, token_at
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.lexer import Tokens, is_break
+from ctxrepair.syntax.sequences import DEPTH_CHANGE, is_balanced, lines_of, token_at
 
 _MAY_FOLLOW_EXIT = ("}", "case", "default", "yield")
 _MAY_READ_LATER = frozenset(("for", "while", "global", "nonlocal"))

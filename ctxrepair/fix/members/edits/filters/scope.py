@@ -6,9 +6,9 @@ from itertools import pairwise
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.filters.types import NUMBER_TYPES
-from ctxrepair.fix.members.edits.sequences import unqualified
 from ctxrepair.syntax.lexer import Tokens
 from ctxrepair.syntax.parse import Parsed
+from ctxrepair.syntax.sequences import unqualified
 
 # The nodes at whose end a local's life ends.
 _BLOCK = re.compile("block|body|compound_statement|for_statement|catch_clause|lambda|resources_statement")

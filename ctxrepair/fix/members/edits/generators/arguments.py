@@ -7,9 +7,9 @@ from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
 from ctxrepair.fix.members.edits.generators.templates import constants
-from ctxrepair.fix.members.edits.sequences import token_at
 from ctxrepair.syntax.language import Parameter
 from ctxrepair.syntax.lexer import Tokens, is_string
+from ctxrepair.syntax.sequences import token_at
 
 MOST_BRACKETS = 8
 NEAR_VALUES = 14

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
-from ctxrepair.fix.members.edits.sequences import DEPTH_CHANGE, differences, lines_of, with_edits
 from ctxrepair.syntax.lexer import BREAK, Tokens, nesting, unindented
+from ctxrepair.syntax.sequences import DEPTH_CHANGE, differences, lines_of, with_edits
 
 SIMILAR_IN_FILE = 22  # lines, shared out among the bug's
 SIMILAR_ELSEWHERE = 14
@@ -20,8 +20,6 @@ PLACES_READ = 25  # the nearest ones that follow the same tokens
 STOPS_READ = 6  # where the filling may end at each of those
 ENDS_TRIED = 2  # where it may end in the bug
 FILLINGS = 12
-
-blocks = differences  # the name that `fix/describe.py` imports
 
 
 class BorrowingFamilies(NamedTuple):

@@ -5,8 +5,8 @@ from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.generators.expressions import outermost_first, value_spans
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
 from ctxrepair.fix.members.edits.generators.templates import connectives, fill, negated
-from ctxrepair.fix.members.edits.sequences import token_at
 from ctxrepair.syntax.lexer import Tokens, is_break
+from ctxrepair.syntax.sequences import token_at
 
 MOST_CONDITIONS = 4
 MOST_SUBJECTS = 6  # from the condition itself, and as many again from near it

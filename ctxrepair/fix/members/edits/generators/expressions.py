@@ -6,8 +6,8 @@ from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
 from ctxrepair.fix.members.edits.generators.templates import HOLE, fill
-from ctxrepair.fix.members.edits.sequences import DEPTH_CHANGE, Span, is_balanced, token_at
 from ctxrepair.syntax.lexer import CLOSERS, Tokens, is_break
+from ctxrepair.syntax.sequences import DEPTH_CHANGE, Span, is_balanced, token_at
 
 MOST_SPANS = 24
 MOST_MOVED_BRACKETS = 4

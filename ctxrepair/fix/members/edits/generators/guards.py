@@ -6,8 +6,8 @@ from itertools import pairwise
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.generators.templates import fill, guarded, statement
-from ctxrepair.fix.members.edits.sequences import is_balanced, lines_of, token_at
 from ctxrepair.syntax.lexer import BREAK, Tokens
+from ctxrepair.syntax.sequences import is_balanced, lines_of, token_at
 
 EXITS = ("return", "continue", "break", "throw", "raise")
 COPIED_EXITS = 3  # from the method itself

@@ -9,9 +9,9 @@ from ctxrepair.fix.members.edits.generators.borrowing import (
     move_towards,
 )
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
-from ctxrepair.fix.members.edits.sequences import closest_line, differences, first_line, joined
 from ctxrepair.syntax.alignment import difference
 from ctxrepair.syntax.lexer import Tokens, nesting
+from ctxrepair.syntax.sequences import closest_line, differences, first_line, joined
 
 LINES_COMPARED = 8  # on either side of a change
 WHOLE_REVERT = 2  # a strength above that of any former line

@@ -6,8 +6,8 @@ from ctxrepair.fix.members.edits.generators.guards import values_to_guard
 from ctxrepair.fix.members.edits.generators.placement import starts_statement
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
 from ctxrepair.fix.members.edits.generators.templates import fill, guarded, indented
-from ctxrepair.fix.members.edits.sequences import is_balanced, joined, lines_of, reindented
 from ctxrepair.syntax.lexer import BREAK, Tokens
+from ctxrepair.syntax.sequences import is_balanced, joined, lines_of, reindented
 
 MOST_DELETED = 3  # lines in a row, short of all of them
 GUARDED_VALUES = 4

@@ -10,8 +10,8 @@ from ctxrepair.fix.members.edits.context.likeness import spelling_likeness
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
 from ctxrepair.fix.members.edits.generators.respelling import SpellingIndex
 from ctxrepair.fix.members.edits.generators.templates import constants
-from ctxrepair.fix.members.edits.sequences import token_at, triples
 from ctxrepair.syntax.lexer import is_word
+from ctxrepair.syntax.sequences import token_at, triples
 
 # How many names are tried in the place of one.
 NEAR_VALUES = 18

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from ctxrepair.fix.members.edits.sequences import with_edits
 from ctxrepair.syntax.alignment import difference
 from ctxrepair.syntax.lexer import Tokens
+from ctxrepair.syntax.sequences import with_edits
 
 
 def combine_in_pairs(

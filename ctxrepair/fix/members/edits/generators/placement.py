@@ -2,8 +2,8 @@
 
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.generators.templates import connectives
-from ctxrepair.fix.members.edits.sequences import is_balanced, joined, lines_of, reindented
 from ctxrepair.syntax.lexer import BREAK, Tokens, is_break, nesting
+from ctxrepair.syntax.sequences import is_balanced, joined, lines_of, reindented
 
 LONGEST_STATEMENT = 4  # lines
 MOST_TOKENS = 50  # in a statement that is copied

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
-from ctxrepair.fix.members.edits.sequences import DEPTH_CHANGE
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.lexer import BREAK, Tokens, is_break, is_string, is_word, unindented
+from ctxrepair.syntax.sequences import DEPTH_CHANGE
 
 # In a pattern these match any name, any string, and any balanced run of tokens.
 NAME = "§name"

@@ -16,8 +16,8 @@ from ctxrepair.fix.members.edits.generators.placement import (
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
 from ctxrepair.fix.members.edits.generators.rules import Rulebook
 from ctxrepair.fix.members.edits.generators.templates import fill, indented, statement
-from ctxrepair.fix.members.edits.sequences import differences, is_balanced, lines_of
 from ctxrepair.syntax.lexer import Tokens, without_breaks
+from ctxrepair.syntax.sequences import differences, is_balanced, lines_of
 
 
 class _Effort(NamedTuple):

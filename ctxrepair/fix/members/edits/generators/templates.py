@@ -1,9 +1,9 @@
 """Writing small pieces of code in a language's own idioms."""
 
 from ctxrepair.fix.members.edits.context.site import BugSite
-from ctxrepair.fix.members.edits.sequences import reindented
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.lexer import BREAK, Tokens, lex_fragment
+from ctxrepair.syntax.sequences import reindented
 
 HOLE = "$"  # stands for an expression in a template
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ctxrepair.store.cache import Arrays
+from ctxrepair.store.arrays import Arrays
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.lexer import BREAK, is_string, is_word
 

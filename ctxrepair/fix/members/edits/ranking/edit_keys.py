@@ -15,9 +15,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ctxrepair.fix.members.edits.ranking.counts import extended, fingerprint, shape
-from ctxrepair.fix.members.edits.sequences import positions_of
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.lexer import BREAK, TokenEdit, Tokens
+from ctxrepair.syntax.sequences import positions_of
 
 EDIT_KEYS = (
     *("on", "lon", "onr", "klon", "ON", "LONR", "KLONRS", "LOnR", "On", "oN", "fON"),  # the edit

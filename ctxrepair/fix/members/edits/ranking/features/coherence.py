@@ -15,8 +15,8 @@ from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.calls import Signature, checkable_signatures
 from ctxrepair.fix.members.edits.context.likeness import word_likeness
 from ctxrepair.fix.members.edits.ranking.features.batch import FeatureColumns
-from ctxrepair.fix.members.edits.sequences import lines_of, token_at, unqualified
 from ctxrepair.syntax.lexer import Tokens
+from ctxrepair.syntax.sequences import lines_of, token_at, unqualified
 
 NEIGHBOURS = 6  # lines on either side, which a line may mirror
 FAULTS = ("unbound_names", "unfit_calls", "orphans")  # the ranker is also told how many the original has

@@ -11,8 +11,8 @@ import numpy as np
 
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.ranking.features.batch import FeatureColumns
-from ctxrepair.fix.members.edits.sequences import differences, lines_of
 from ctxrepair.syntax.lexer import Tokens
+from ctxrepair.syntax.sequences import differences, lines_of
 
 NO_COPY = 10**4  # as a distance in lines
 
