@@ -16,7 +16,7 @@ RUNS = 5
 def milliseconds(language: str, with_references: bool) -> int:
     seconds = []
     for _ in range(RUNS):
-        _query.cache_clear()
+        compiled_query.cache_clear()
         started = time.process_time()
         compiled_query(language_named(language), with_references)
         seconds.append(time.process_time() - started)

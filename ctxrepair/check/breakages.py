@@ -11,8 +11,8 @@ from ctxrepair.index.changes import Edit
 from ctxrepair.index.index import Index
 from ctxrepair.store.arrays import starts_of
 from ctxrepair.syntax.compare import Version
+from ctxrepair.syntax.lexer import is_word
 from ctxrepair.syntax.outline import ANY_NUMBER, Method
-from ctxrepair.syntax.tokens import is_name
 
 MOST_LOOKED_AT = 20  # callers, and overrides, of one method; a choice, as only a few are ever shown
 
@@ -146,7 +146,7 @@ def _disagreement(index: Index, partner: int, old: Version, new: Version) -> Rea
     used_by_partner = index.bags["names"].terms_in(partner)
 
     old_tokens = set(old.tokens)
-    for name in filter(is_name, sorted(old_tokens ^ set(new.tokens))):
+    for name in filter(is_word, sorted(old_tokens ^ set(new.tokens))):
         # A field that this very change adds is known only by being read from the other object.
         is_field = terms_of("fields", [name])[0] in fields_of_class or _is_read_from_object(name, new.tokens)
         if not is_field:

@@ -9,7 +9,7 @@ from ctxrepair.impact.features.text import scarcity
 from ctxrepair.index.bags import PHRASE_TOKENS, phrases_of, terms_of
 from ctxrepair.index.index import Index
 from ctxrepair.store.arrays import Arrays
-from ctxrepair.syntax.tokens import TOKEN, is_literal, is_name
+from ctxrepair.syntax.lexer import find_tokens, is_literal, is_word
 
 THROWING_KEYWORDS = frozenset(("throw", "throws", "raise"))
 NEARLY_ALL = 0.9  # of some code: a method with more counts as holding it
@@ -48,7 +48,7 @@ def overlap_features(diff: TokenDiff, index: Index) -> Arrays:
     new_phrases = phrases_of(diff.new_tokens)
     old_names = _names_and_literals(diff.old.tokens)
     new_names = _names_and_literals(diff.new_tokens)
-    touched_names = terms_of("names", filter(is_name, diff.removed + diff.added))
+    touched_names = terms_of("names", filter(is_word, diff.removed + diff.added))
     return {
         **_overlap(index, "removed", "phrases", np.setdiff1d(old_phrases, new_phrases)),
         **_overlap(index, "added", "phrases", np.setdiff1d(new_phrases, old_phrases)),
@@ -77,7 +77,7 @@ def _phrases_around_splices(diff: TokenDiff, old_phrases: np.ndarray) -> np.ndar
 
 
 def _names_and_literals(tokens: Iterable[str]) -> np.ndarray:
-    return terms_of("names", [token for token in tokens if is_name(token) or is_literal(token)])
+    return terms_of("names", [token for token in tokens if is_word(token) or is_literal(token)])
 
 
 def _looks_like_keyword(token: str) -> bool:
@@ -88,4 +88,4 @@ def _header_length(diff: TokenDiff) -> int:
     """How many tokens of the old version come before its body."""
     method = diff.old.method
     header = diff.old.written[: method.header_end - method.start]
-    return len(TOKEN.findall(header.decode(errors="replace")))
+    return len(find_tokens(diff.old.language, header.decode(errors="replace")))

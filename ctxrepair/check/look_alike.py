@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ctxrepair.check.token_diff import Splice, TokenDiff
 from ctxrepair.syntax.alignment import common_ends, matching_blocks
-from ctxrepair.syntax.tokens import TOKEN, is_name, tokens_between_comments
+from ctxrepair.syntax.lexer import find_tokens, find_tokens_between_comments, is_word
 
 # These are choices.
 LEAST_CONTEXT = 2  # tokens that must agree beside a splice's own; one does so by accident
@@ -28,7 +28,7 @@ class LookAlike:
         """`text` is the other method's whole lines."""
         self._diff = diff
         self._text = text
-        self._matches = tokens_between_comments(text, diff.old.outline.parsed.language.indented)
+        self._matches = find_tokens_between_comments(diff.old.language, text)
         self._tokens = [match[0] for match in self._matches]
 
         blocks = matching_blocks(diff.old.tokens, self._tokens)
@@ -79,11 +79,11 @@ class LookAlike:
         """Whether the edit adds a use of a name that the edited method had and this one lacks."""
         only_in_edited = set(self._diff.old.tokens) - set(self._tokens)
         foreign = only_in_edited.intersection(self._diff.added) - GUARD_KEYWORDS
-        return any(map(is_name, foreign))
+        return any(map(is_word, foreign))
 
     def _edited_text(self, new_code: str) -> str:
         """This method's text with each splice copied in from the edited method, spacing and all."""
-        new_matches = list(TOKEN.finditer(new_code))
+        new_matches = find_tokens(self._diff.old.language, new_code)
         text = self._text
         for fit in reversed(self.fits):  # so that the earlier positions stay true
             splice = fit.splice

@@ -80,7 +80,7 @@ class SyntaxCheck:
         rows = self._rows_of(replacement)
         form = form_of(parsed, (parsed.line_starts[rows.start], parsed.line_starts[rows.stop]))
         if self.language.preprocessed:
-            form.leaves += directives_in("\n".join(replacement))
+            form.leaves += directives_in(self.language, "\n".join(replacement))
         return form
 
     def _reparse(self, lines: Lines) -> Parsed:

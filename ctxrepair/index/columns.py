@@ -23,11 +23,12 @@ from ctxrepair.repo.snapshot import why_unread
 from ctxrepair.store.arrays import Arrays, hashed
 from ctxrepair.syntax.extract import outline_file
 from ctxrepair.syntax.language import Language, dotted, plain_type
+from ctxrepair.syntax.lexer import is_literal, is_word, tokenize
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import ANY_NUMBER, TYPED_ARGUMENTS, Call, Method, Outline
 from ctxrepair.syntax.roles import says_generated
-from ctxrepair.syntax.tokens import is_literal, is_name, tokenize, words
 from ctxrepair.syntax.usage import fields_used
+from ctxrepair.syntax.words import words
 from ctxrepair.text import Unreadable
 
 # Imports multiply the places to look for each type, and nested methods repeat their comments.
@@ -70,7 +71,7 @@ def _method_columns(outline: Outline, receivers: Receivers) -> Arrays:
     term_count = 0
     for method in outline.methods:
         check_time()
-        tokens = tokenize(outline.code_of(method))
+        tokens = tokenize(outline.parsed.language, outline.code_of(method))
         for bag, texts in _bags_of(outline, method, tokens).items():
             bags[bag].append(texts)
             term_count += len(texts)
@@ -130,7 +131,7 @@ def _trait_cells(method: Method, tokens: list[str]) -> Row:
 
 
 def _bags_of(outline: Outline, method: Method, tokens: list[str]) -> dict[str, Sequence[str]]:
-    names = [token for token in tokens if is_name(token) or is_literal(token)]
+    names = [token for token in tokens if is_word(token) or is_literal(token)]
     used, written = fields_used(outline.parsed.language, method, tokens)
     return {
         "words": list(chain.from_iterable(map(words, names))),

@@ -6,7 +6,8 @@ import numpy as np
 
 from ctxrepair.index.bags import terms_of
 from ctxrepair.index.index import Index
-from ctxrepair.syntax.tokens import tokenize
+from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.lexer import tokenize
 from ctxrepair.text import decode
 
 
@@ -42,5 +43,7 @@ class Excerpts:
 
     def _distinct_tokens(self, method: int) -> list[str]:
         if method not in self._tokens:
-            self._tokens[method] = list(dict.fromkeys(tokenize(self.text(method))))
+            language = language_of(self.index.path_of(method))
+            assert language
+            self._tokens[method] = list(dict.fromkeys(tokenize(language, self.text(method))))
         return self._tokens[method]

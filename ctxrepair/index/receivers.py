@@ -11,7 +11,7 @@ from ctxrepair.index.variables import VariableTypes
 from ctxrepair.syntax.language import dotted
 from ctxrepair.syntax.outline import Call, Method, Outline, Scope
 from ctxrepair.syntax.spelling import type_name
-from ctxrepair.syntax.tokens import words
+from ctxrepair.syntax.words import words
 
 CONSTRUCTOR = "<new>"  # the name under which constructors are looked up
 ANY_CLASS = "*"  # as a key; before a name, any class of that name

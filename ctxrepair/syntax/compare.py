@@ -10,12 +10,12 @@ from tree_sitter import Node
 
 from ctxrepair.syntax.alignment import common_ends
 from ctxrepair.syntax.extract import definitions
-from ctxrepair.syntax.form import Form, directives_in, form_of
-from ctxrepair.syntax.lexer import CLOSERS, OPENERS
+from ctxrepair.syntax.form import Form, directives_in, form_of, with_double_quotes
+from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.lexer import CLOSERS, OPENERS, find_tokens, tokenize
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import Method, Outline, Span
 from ctxrepair.syntax.parse import Parsed
-from ctxrepair.syntax.tokens import TOKEN, tokenize
 
 _F_STRING = re.compile(rb"r?[ft]", re.IGNORECASE)
 
@@ -28,6 +28,10 @@ class Version:
     method: Method
 
     @property
+    def language(self) -> Language:
+        return self.outline.parsed.language
+
+    @property
     def written(self) -> bytes:
         return self.outline.parsed.code[self.method.start : self.method.end]
 
@@ -37,7 +41,7 @@ class Version:
 
     @cached_property
     def tokens(self) -> list[str]:
-        return tokenize(self.code)
+        return tokenize(self.language, self.code)
 
     @cached_property
     def form(self) -> Form:
@@ -45,8 +49,8 @@ class Version:
         # A string on its own counts as a comment, but an f-string runs what it holds.
         comments = [span for span in self.outline.comments_in(method) if not _F_STRING.match(code, span[0])]
         form = form_of(self.outline.parsed, (method.start, method.end), comments + method.nested)
-        if self.outline.parsed.language.preprocessed:
-            form.leaves += directives_in(self.code)
+        if self.language.preprocessed:
+            form.leaves += directives_in(self.language, self.code)
         return form
 
     @property
@@ -56,11 +60,11 @@ class Version:
     @cached_property
     def plain_tokens(self) -> tuple[str, ...]:
         """Without the choices that a formatter may have made: quotes, trailing commas and spaces."""
-        tokens = _with_block_depths(self.code) if self.outline.parsed.language.indented else self.tokens
+        tokens = _with_block_depths(self.language, self.code) if self.language.indented else self.tokens
         plain = []
         for token, following in pairwise([*tokens, ""]):
-            if token[0] == "'":
-                plain.append(f'"{token[1:-1]}"')
+            if token[-1] == "'":
+                plain.append(with_double_quotes(token))
             elif token != "," or following not in CLOSERS:
                 plain.append(token)
         return tuple(plain)
@@ -177,14 +181,14 @@ def _pair_off(
     return pairs
 
 
-def _with_block_depths(code: str) -> list[str]:
+def _with_block_depths(language: Language, code: str) -> list[str]:
     """The tokens, with a mark before each statement for how deep its block is."""
     tokens: list[str] = []
     indents: list[int] = []  # of the open blocks
     open_brackets = 0
     previous_end = 0
     continued = False  # by a backslash
-    for match in TOKEN.finditer(code):
+    for match in find_tokens(language, code):
         token = match[0]
         line_start = code.rfind("\n", previous_end, match.start()) + 1
         if line_start and not open_brackets and not continued:

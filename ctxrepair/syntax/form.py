@@ -11,10 +11,11 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.lexer import tokenize
 from ctxrepair.syntax.limits import check_time
 from ctxrepair.syntax.outline import Span
 from ctxrepair.syntax.parse import Parsed
-from ctxrepair.syntax.tokens import TOKEN, tokenize
 
 # The grammars agree on these words in the names of their nodes. Every space inside such a node counts.
 _LITERAL = re.compile(
@@ -24,10 +25,9 @@ _NOT_CODE = ("comment", "line_comment", "block_comment", "html_comment", "line_c
 _JSX_TEXT = ("jsx_text", "html_character_reference")
 _JSX_LINE_END = re.compile(r"(?<![ \t\n])[ \t]*+\n[ \t\n]*+")
 _DIRECTIVE = re.compile(r"^[ \t]*+#(?:\\\n|.)*+", re.MULTILINE)
-# A macro's name with its bracket, and operators that `TOKEN` splits.
-_DIRECTIVE_TOKEN = re.compile(
-    rf"^\s*\#\s*define\s+\w+\( | \#\# | <<=? | >>=? | \.\.\. | {TOKEN.pattern}", re.VERBOSE
-)
+# Where a space would change the meaning, though the lexer splits there: a macro's name and its bracket,
+# and some operators.
+_JOINED = re.compile(r"(^\s*#\s*define\s+\w+\(|##|>>=?|\.\.\.)")
 _OPENERS, _CLOSERS = ("(", "[", "{", "${"), (")", "]", "}")
 # What a call's brackets follow among a Rust macro's bare tokens. After anything else they make a tuple.
 _CALLEES = ("identifier", "!", ">", "token_tree", "metavariable")
@@ -58,15 +58,19 @@ def form_of(parsed: Parsed, span: Span, left_out: Iterable[Span] = ()) -> Form:
     return builder.form
 
 
-def directives_in(code: str) -> list[str]:
+def directives_in(language: Language, code: str) -> list[str]:
     """The tokens of each preprocessor line, where spaces and the line's end have meanings of their own."""
     lines = []
     for line in _DIRECTIVE.findall(code):
-        tokens = _DIRECTIVE_TOKEN.findall(line)
         check_time()
-        tokens[0] = "".join(tokens[0].split())
-        lines.append(" ".join(tokens))
+        joined = ["".join(piece.split()) for piece in _JOINED.findall(line)]
+        lines.append(" ".join(tokenize(language, line) + joined))
     return lines
+
+
+def with_double_quotes(string: str) -> str:
+    """`r'a'` gives `r"a"`."""
+    return string[:-1].replace("'", '"', 1) + '"'
 
 
 class _FormBuilder:
@@ -143,16 +147,18 @@ class _FormBuilder:
         elif _is_literal(parent.type):
             self._add(start, [f"`{text}"])  # marked, lest it pass for a name
         elif not text.isspace():
-            self._add(end - len(text.lstrip().encode()), tokenize(text))
+            self._add(end - len(text.lstrip().encode()), tokenize(self.language, text))
 
     def _read_leaf(self, node: Node, parent: Node) -> None:
         start, text = self.position, self._take(min(node.end_byte, self.end))
         if node.type == "string" and text.endswith("'"):  # Python's and JavaScript's take either quote
-            text = text[:-1].replace("'", '"', 1) + '"'
+            text = with_double_quotes(text)
         if _is_literal(node.type) or _is_literal(parent.type):
             self._add(start, [f"`{text}"])
         elif node.is_named:
-            self._add(start, tokenize(text))  # such as the `-1` of C, which may be written `- 1`
+            self._add(
+                start, tokenize(self.language, text)
+            )  # such as the `-1` of C, which may be written `- 1`
         elif text.strip():
             if self._ends_the_statement_before(node, parent):
                 self._add(start, ["\n"])

@@ -23,6 +23,25 @@ class Parameter(NamedTuple):
     variadic: bool = False
 
 
+DOUBLE_QUOTED = r""" (?<!\\)"(?:[^"\\\n]|\\.)*+" """
+SINGLE_QUOTED = r""" (?<!\\)'(?:[^'\\\n]|\\.)*+' """
+NOTHING = "(?!)"  # a pattern that never matches
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """Verbose patterns for the tokens in which languages differ. The defaults are those of C's family."""
+
+    comments: str = r"//.* | /\*[\s\S]*?\*/"
+    comment_to_line_end: str = r"// | /\*(?!.*\*/[ \t]*\S)"  # how one starts that no code follows
+    docstrings: str = NOTHING
+    # A quote before a word starts one of Rust's lifetimes.
+    strings: str = rf'"""[\s\S]*?""" | {DOUBLE_QUOTED} | {SINGLE_QUOTED}(?!\w)'
+    templates: str = r"`[^`]*`"
+    # `>>` stays two tokens, as it may close two lists of type arguments.
+    operators: str = r"[=!]== | && | \|\| | \+\+ | -- | => | :: | \?\. | \?\?"
+
+
 @dataclass(frozen=True)
 class Idioms:
     """How a language writes what fixes are made of. In a template, `$` stands for an expression."""
@@ -60,6 +79,7 @@ class Language:
     keywords: frozenset[str]  # the words that `fix` never takes for names
     idioms: Idioms
     line_comment: str = "//"
+    lexicon: Lexicon = Lexicon()
     more_queries: tuple[str, ...] = ()  # files shared with a related language
     # Code -> as many bytes, without what is known to derail the grammar. Only outlines are read from them.
     simplify: Callable[[bytes], bytes] | None = None

@@ -3,8 +3,8 @@
 import re
 
 from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.lexer import is_word
 from ctxrepair.syntax.outline import Method
-from ctxrepair.syntax.tokens import is_name
 
 _ASSIGNMENTS = frozenset(("=", "+=", "-=", "*=", "/=", "|=", "&=", "^=", "%=", "++", "--"))
 _MEMBER_ACCESS = (".", "->", "?.")
@@ -20,7 +20,7 @@ def fields_used(language: Language, method: Method, tokens: list[str]) -> tuple[
     padded = [" ", " ", *tokens, " "]
     for receiver, before, token, after in zip(padded, padded[1:], tokens, padded[3:], strict=False):
         if before in _MEMBER_ACCESS:
-            is_field = receiver in own_objects and is_name(token)
+            is_field = receiver in own_objects and is_word(token)
         else:
             is_field = token in bare_fields
         if is_field and after != "(":

@@ -7,7 +7,8 @@ from itertools import pairwise
 from ctxrepair.fix.members.member import Lines
 from ctxrepair.fix.members.windows import Excerpt, trimmed
 from ctxrepair.models.local.tokenizer import Tokenizer
-from ctxrepair.syntax.tokens import TOKEN, is_name
+from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.lexer import find_tokens, is_word
 
 BUG_START = "<CHANGES>"
 BUG_END = "<CHANGEE>"
@@ -72,17 +73,17 @@ def infill(tokenizer: Tokenizer, hole: Hole, part: Excerpt) -> list[int]:
     return tokenizer.wrap([*before, tokenizer.id_of(SENTINEL), *after])
 
 
-def small_holes(line: str) -> list[Hole]:
+def small_holes(language: Language, line: str) -> list[Hole]:
     """Pre-training's holes are a few tokens long, so a stock model fills these far better than a line."""
-    spans = dict.fromkeys(_likely_faults(line))
+    spans = dict.fromkeys(_likely_faults(language, line))
     return [Hole(line[:start], line[end:]) for start, end in spans][:MOST_HOLES]
 
 
-def _likely_faults(line: str) -> Iterator[tuple[int, int]]:
+def _likely_faults(language: Language, line: str) -> Iterator[tuple[int, int]]:
     """Operators and literals, what brackets hold, an assigned or returned value, and then names."""
-    tokens = list(TOKEN.finditer(line))
+    tokens = find_tokens(language, line)
     for token in tokens:
-        if not is_name(token[0]) and token[0] not in PUNCTUATION:
+        if not is_word(token[0]) and token[0] not in PUNCTUATION:
             yield token.span()
 
     opened = []
@@ -99,7 +100,7 @@ def _likely_faults(line: str) -> Iterator[tuple[int, int]]:
             break
 
     for token in reversed(tokens):
-        if is_name(token[0]):
+        if is_word(token[0]):
             yield token.span()
 
 

@@ -15,6 +15,7 @@ from ctxrepair.models.local.generation import Beam, beam_search
 from ctxrepair.models.local.loading import Model, load_for_windows
 from ctxrepair.models.spec import ModelSpec, Window
 from ctxrepair.repo.settings import Settings
+from ctxrepair.syntax.languages import language_named
 
 PROMPTS_PER_BATCH = 18  # six windows and every hole
 TOKENS_A_FIX_MAY_ADD = 48  # beyond doubling the bug; a model that rambles is cut off there
@@ -72,7 +73,7 @@ class Seq2SeqMember(Member):
         buggy = without_blanks(bug.text)
         if self.spec.format == "infill" and not bug.insert and len(buggy) == 1:
             central = min(self.spec.windows, key=lambda window: abs(window.before - window.after))
-            for hole in prompts.small_holes(buggy[0]):
+            for hole in prompts.small_holes(language_named(bug.language), buggy[0]):
                 yield central, hole
 
     def _generate(self, bug: Bug, all_prompts: list[Prompt]) -> Iterator[tuple[Prompt, list[Beam]]]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ctxrepair.index.index import Index
 from ctxrepair.store.arrays import Arrays
-from ctxrepair.syntax.tokens import words
+from ctxrepair.syntax.words import words
 
 
 class LocationFeatures:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ctxrepair.syntax.language import Language, text_of
+from ctxrepair.syntax.lexer import tokenize
 from ctxrepair.syntax.parse import parse
-from ctxrepair.syntax.tokens import tokenize
 from ctxrepair.text import Unreadable
 
 Reaching = dict[str, frozenset[int]]  # name -> the tokens that may have defined it last
@@ -41,12 +41,12 @@ class Flow(NamedTuple):
 def data_flow(language: Language, method: str) -> Flow:
     """Where the analysis cannot be done, the tokens come alone."""
     if language.name not in WITH_DATA_FLOW:
-        return Flow(tokenize(method), {})
+        return Flow(tokenize(language, method), {})
     head, tail = _surroundings(language, method)
     try:
         parsed = parse(language, head + method + tail)
     except Unreadable:
-        return Flow(tokenize(method), {})
+        return Flow(tokenize(language, method), {})
     root = parsed.tree.root_node
     method_end = len(parsed.code) - len(tail)
     leaves = [leaf for leaf in _leaves(root) if len(head) <= leaf.start_byte < method_end]

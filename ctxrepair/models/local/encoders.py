@@ -12,7 +12,7 @@ from ctxrepair.models.local.loading import Model
 from ctxrepair.models.local.tokenizer import Tokenizer
 from ctxrepair.models.spec import ModelSpec
 from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.tokens import words
+from ctxrepair.syntax.words import words
 
 METHODS_PER_BATCH = {"cpu": 8, "mps": 32, "cuda": 128}
 NODE_SHARE = 5  # up to a fifth of the input is kept for nodes: 64 of 320

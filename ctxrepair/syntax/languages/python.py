@@ -3,7 +3,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Idioms, Language, Parameter, dotted, field_text, text_of
+from ctxrepair.syntax.language import (
+    DOUBLE_QUOTED,
+    EVERYTHING,
+    NOTHING,
+    SINGLE_QUOTED,
+    Idioms,
+    Language,
+    Lexicon,
+    Parameter,
+    dotted,
+    field_text,
+    text_of,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -44,6 +56,15 @@ def _parameter(node: Node) -> Parameter | None:
     return Parameter(name, field_text(node, "type"), "default" in node.type, written.startswith("*"))
 
 
+_TRIPLE_QUOTED = r""" "{3}[\s\S]*?"{3} | '{3}[\s\S]*?'{3} """
+_LEXICON = Lexicon(
+    comments=r"\#.*",
+    comment_to_line_end=r"\#",
+    docstrings=rf"^[ \t]*[ru]?(?:{_TRIPLE_QUOTED})",
+    strings=rf"[rbufRBUF]{{0,2}} (?: {_TRIPLE_QUOTED} | {DOUBLE_QUOTED} | {SINGLE_QUOTED} )",
+    templates=NOTHING,
+    operators=r"\*\*=? | //=? | >>=?",
+)
 _KEYWORDS = """
     and as assert async await break class continue def del elif else except False finally for from global if
     import in is lambda None nonlocal not or pass raise return True try while with yield
@@ -87,4 +108,5 @@ LANGUAGE = Language(
     keywords=frozenset(_KEYWORDS.split()),
     idioms=_IDIOMS,
     line_comment="#",
+    lexicon=_LEXICON,
 )

@@ -9,6 +9,7 @@ from ctxrepair.fix.members.replacements import as_replacement
 from ctxrepair.fix.members.windows import Excerpt, excerpt, trimmed
 from ctxrepair.models.local.tokenizer import Tokenizer
 from ctxrepair.models.spec import PAPER_WINDOWS, Window
+from ctxrepair.syntax.languages import language_named
 
 
 def bug_in(text, line, end_line=None, insert=False):
@@ -104,6 +105,6 @@ def test_the_three_formats(codet5_shaped):
 
 
 def test_small_holes_cover_operators_arguments_values_and_names():
-    filled = [hole.filled(" _") for hole in prompts.small_holes("n = f(a) + 1;")]
+    filled = [hole.filled(" _") for hole in prompts.small_holes(language_named("java"), "n = f(a) + 1;")]
     assert filled[:4] == ["n = f(a) _ 1;", "n = f(a) + _;", "n = f( _) + 1;", "n = _;"]
     assert "n = _(a) + 1;" in filled

@@ -14,9 +14,9 @@ from ctxrepair.index.targets import resolve
 from ctxrepair.syntax.compare import compare
 from ctxrepair.syntax.extract import definitions, outline
 from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.lexer import tokenize
 from ctxrepair.syntax.outline import ANY_NUMBER
 from ctxrepair.syntax.parse import parse
-from ctxrepair.syntax.tokens import tokenize
 from ctxrepair.syntax.usage import fields_used
 
 SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.txt"))

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ctxrepair.syntax.tokens import words
+from ctxrepair.syntax.words import words
 
 
 def spelling_likeness(first: str, second: str) -> float:

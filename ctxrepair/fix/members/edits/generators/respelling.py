@@ -5,7 +5,7 @@ from heapq import nlargest
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.corpus import LEAST_LIKENESS
 from ctxrepair.fix.members.edits.context.likeness import spelling_likeness
-from ctxrepair.syntax.tokens import words
+from ctxrepair.syntax.words import words
 
 RESPELLINGS = 11  # one of them is usually the name itself
 NAMES_PER_KEY = 60  # the nearest ones

@@ -15,7 +15,7 @@ from ctxrepair.fix.members.edits.ranking.counts import shape
 from ctxrepair.fix.members.edits.ranking.features.batch import FeatureColumns
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.lexer import BREAK, CLOSERS, OPENERS, Tokens, is_word
-from ctxrepair.syntax.tokens import words
+from ctxrepair.syntax.words import words
 
 FAR = 5000  # the distance or age of what was never seen
 NO_TOKEN = -1  # any feature's value where there is no token
