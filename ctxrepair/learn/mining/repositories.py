@@ -95,5 +95,9 @@ def _mine_repository(miner: Miner, folder: Path) -> MinedRepository:
     if examples is None:
         examples = miner.mine(project)
         project.cache.save_arrays(miner.kind, key, examples)
-    name = "/".join(folder.absolute().parts[-2:]).removesuffix(".git")
-    return MinedRepository(name, head, settings, examples)
+    return MinedRepository(repository_name(folder), head, settings, examples)
+
+
+def repository_name(folder: Path) -> str:
+    """As "owner/name", for clones that are kept in a folder for each owner."""
+    return "/".join(folder.absolute().parts[-2:]).removesuffix(".git")

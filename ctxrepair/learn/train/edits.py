@@ -18,6 +18,7 @@ from ctxrepair.feedback import progress
 from ctxrepair.fix.members.edits.model import EditsModel, LanguageStatistics
 from ctxrepair.index.project import Project, open_project
 from ctxrepair.learn.mining.fixes import MinedFix, mine_hunks
+from ctxrepair.learn.mining.repositories import repository_name
 from ctxrepair.learn.train.boosting import require_lightgbm
 from ctxrepair.learn.train.edit_cache import cached_list
 from ctxrepair.learn.train.edit_contests import Contest, ranker_contest, sieve_contest
@@ -51,7 +52,7 @@ class TrainedEdits:
 def train_edits(folders: Sequence[Path], commits: int, ranked: int | None = None) -> TrainedEdits:
     """Every repository teaches rules and counts. The costlier trees learn from the first `ranked`."""
     require_lightgbm()
-    projects = {_repository_name(folder): open_project(folder) for folder in folders}
+    projects = {repository_name(folder): open_project(folder) for folder in folders}
     sources = {name: project.repo.commit("HEAD") for name, project in projects.items()}
     mined = {}
     for name, project in progress(projects.items(), "Mining fixes", len(projects)):
@@ -108,11 +109,6 @@ class _Replayer:
             if contest := make(example, statistics):
                 contests.append(contest)
         return contests
-
-
-def _repository_name(folder: Path) -> str:
-    """As "owner/name", for clones that are kept in a folder for each owner."""
-    return "/".join(folder.absolute().parts[-2:]).removesuffix(".git")
 
 
 def _mine(project: Project, head: str, commits: int) -> list[MinedFix]:

@@ -11,8 +11,7 @@ import numpy as np
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.member import Lines
 from ctxrepair.syntax.lexer import Tokens, lex, unindented
-from ctxrepair.syntax.sequences import joined
-from ctxrepair.syntax.sequences import lines_of
+from ctxrepair.syntax.sequences import joined, lines_of
 
 NEIGHBOURS_WEIGHT = 0.2  # a line is more alike when the lines around it are alike too
 NEARNESS_WEIGHT = 0.15  # and when it is close to the bug
