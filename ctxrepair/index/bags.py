@@ -41,7 +41,7 @@ def phrases_of(tokens: Iterable[str]) -> np.ndarray:
 
 def bag_columns(bag: str, texts: Sequence[Sequence[str]]) -> Arrays:
     """The columns that hold one bag for each of a file's methods."""
-    rows = owners_of(np.array([len(each) for each in texts], np.intp))
+    rows = owners_of(np.array(list(map(len, texts)), np.intp))
     if bag == "phrases":
         terms = phrases_of(chain.from_iterable(texts))
         within_one_method = rows[: len(terms)] == rows[PHRASE_TOKENS - 1 :]

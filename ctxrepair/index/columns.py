@@ -1,6 +1,7 @@
 """One file's outline as rows of the index's tables, which `schema` describes."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -130,8 +131,13 @@ def _trait_cells(method: Method, tokens: list[str]) -> Row:
     }
 
 
+@lru_cache(maxsize=50_000)  # it is asked of every token, and a look-up is quicker than a call
+def _is_name_or_literal(token: str) -> bool:
+    return is_word(token) or is_literal(token)
+
+
 def _bags_of(outline: Outline, method: Method, tokens: list[str]) -> dict[str, Sequence[str]]:
-    names = [token for token in tokens if is_word(token) or is_literal(token)]
+    names = list(filter(_is_name_or_literal, tokens))
     used, written = fields_used(outline.parsed.language, method, tokens)
     return {
         "words": list(chain.from_iterable(map(words, names))),

@@ -4,6 +4,7 @@
 """
 
 import marshal
+from functools import cache
 
 import numpy as np
 
@@ -28,12 +29,25 @@ def unpack(content: bytes | memoryview) -> Arrays:
 
 
 def packed_chunks(arrays: Arrays) -> list[bytes | memoryview]:
-    header = marshal.dumps([(name, a.dtype.str, a.shape, a.size) for name, a in arrays.items()])
-    bodies = [np.ascontiguousarray(array).reshape(-1).view(np.uint8).data for array in arrays.values()]
+    """A header with each array's name, type and shape, and then their contents, each padded."""
+    header = marshal.dumps(
+        [(name, _type_name(array.dtype), array.shape, array.size) for name, array in arrays.items()]
+    )
     chunks: list[bytes | memoryview] = []
-    for chunk in (memoryview(len(header).to_bytes(4) + header), *bodies):
-        chunks += [chunk, bytes(_aligned(len(chunk)) - len(chunk))]
+    _append_padded(chunks, len(header).to_bytes(4) + header)
+    for array in arrays.values():
+        if array.nbytes:
+            _append_padded(chunks, array.ravel().view(np.uint8).data)
     return chunks
+
+
+def _append_padded(chunks: list[bytes | memoryview], chunk: bytes | memoryview) -> None:
+    chunks += [chunk, bytes(_aligned(len(chunk)) - len(chunk))]
+
+
+@cache
+def _type_name(dtype: np.dtype) -> str:
+    return dtype.str
 
 
 def _aligned(size: int) -> int:

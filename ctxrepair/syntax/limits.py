@@ -26,8 +26,10 @@ _deadlines: ContextVar[tuple[float, float] | None] = ContextVar("deadlines", def
 @contextmanager
 def time_limit() -> Iterator[None]:
     """Start a file's clock, unless an outer step has. Loops whose cost the file decides call `check_time`."""
-    fresh = time.monotonic() + MAX_SECONDS, time.thread_time() + MAX_SECONDS
-    token = _deadlines.set(_deadlines.get() or fresh)
+    if _deadlines.get():
+        yield
+        return
+    token = _deadlines.set((time.monotonic() + MAX_SECONDS, time.thread_time() + MAX_SECONDS))
     try:
         yield
     finally:
@@ -50,7 +52,7 @@ def check_density(code: bytes) -> None:
     """The parser's memory cannot be watched, so what would fill it is refused beforehand."""
     if len(code) > MAX_TOKENS and _count_tokens(code) > MAX_TOKENS:
         raise Unreadable(f"has over {MAX_TOKENS:,} words, punctuation marks and lines")
-    if code.count(b"\n") + code.count(b";") > MAX_STATEMENTS:
+    if len(code) > MAX_STATEMENTS and code.count(b"\n") + code.count(b";") > MAX_STATEMENTS:
         raise Unreadable(f"has over {MAX_STATEMENTS:,} lines and semicolons")
     steps = np.frombuffer(code.translate(_BRACKET_STEPS, _NOT_BRACKETS), np.int8)
     if len(steps) > MAX_OPEN_BRACKETS and np.cumsum(steps).max() > MAX_OPEN_BRACKETS:

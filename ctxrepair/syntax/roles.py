@@ -33,7 +33,9 @@ def role_of_path(language: Language, path: str) -> str | None:
 def says_generated(code: bytes) -> bool:
     """Whether the comments at the very top of a file say that a tool wrote it."""
     header = _HEADER.match(code[:HEADER_BYTES].decode(errors="replace"))
-    return bool(header and _GENERATED_NOTE.search(header[0]))
+    if not header or not re.search("generated|do not", header[0].lower()):  # far quicker than the note
+        return False
+    return bool(_GENERATED_NOTE.search(header[0]))
 
 
 @cache
