@@ -7,8 +7,7 @@ import numpy as np
 
 from ctxrepair.errors import ModelUnavailable
 from ctxrepair.feedback import notice
-from ctxrepair.impact.athena.embeddings import LEXICAL, choose_encoder, propagated_embeddings
-from ctxrepair.impact.athena.propagation import HOPS, propagated_words
+from ctxrepair.impact.athena import HOPS, LEXICAL
 from ctxrepair.impact.athena.ranker import AthenaRanker
 from ctxrepair.impact.features.extractor import Similarity
 from ctxrepair.impact.features.history import CoChange
@@ -68,6 +67,8 @@ def open_ranker(project: Project, index: Index, options: RankingOptions) -> Rank
 
 
 def _lexical_similarity(project: Project, index: Index, options: RankingOptions) -> Similarity:
+    from ctxrepair.impact.athena.propagation import propagated_words
+
     cache = None if project.replaying else project.cache
     return propagated_words(index, cache, options.hops).cosines
 
@@ -75,6 +76,10 @@ def _lexical_similarity(project: Project, index: Index, options: RankingOptions)
 def _neural_similarity(project: Project, index: Index, options: RankingOptions) -> Similarity | None:
     """None if the encoder is the lexical one, or if it was left to us and no other can be had."""
     wanted = options.encoder or project.settings.encoder
+    if wanted == LEXICAL:
+        return None
+    from ctxrepair.impact.athena.embeddings import choose_encoder, propagated_embeddings
+
     encoder = choose_encoder(wanted, project.settings)
     if encoder == LEXICAL:
         return None

@@ -8,7 +8,7 @@ import numpy as np
 from ctxrepair.batches import batches
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import behind_filter, note_skipped
-from ctxrepair.repo.attributes import Conversion, conversions
+from ctxrepair.repo.attributes import Conversion
 from ctxrepair.repo.snapshot import Snapshot, why_unread
 from ctxrepair.syntax.compare import MethodChange, Version, compare
 from ctxrepair.syntax.extract import definitions
@@ -63,7 +63,7 @@ def is_indexed(index: Index, path: str) -> bool:
 
 
 def _changes(old: Snapshot, new: Snapshot, paths: list[str]) -> Iterator[tuple[str, MethodChange]]:
-    converted = conversions(new.repo, paths)
+    converted = new.conversions_of(paths)
     for batch in batches(paths, FILES_PER_READ):
         before, after = old.read_many(old.blobs.keys() & batch), new.read_many(new.blobs.keys() & batch)
         for path in batch:

@@ -110,6 +110,11 @@ class Index(Tables):
     def callees(self, method: int) -> np.ndarray:
         return np.asarray(self.graph.callee[self.graph.caller == method])
 
+    def call_links(self) -> tuple[np.ndarray, np.ndarray]:
+        """The starts and the ends of links: one along every call, and one back."""
+        caller, callee = self.graph.caller, self.graph.callee
+        return np.concatenate([caller, callee]), np.concatenate([callee, caller])
+
     def call_line(self, caller: int, callee: int) -> int | None:
         first, last = np.searchsorted(self.graph.caller, np.array([caller, caller + 1], np.int32))
         lines = self.graph.line[first:last][self.graph.callee[first:last] == callee]

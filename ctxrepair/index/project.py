@@ -11,7 +11,7 @@ from ctxrepair.feedback import notice, plural
 from ctxrepair.index import tables
 from ctxrepair.index.index import VERSION, Index, derive
 from ctxrepair.repo import snapshot as snapshots
-from ctxrepair.repo.attributes import conversions, has_driver
+from ctxrepair.repo.attributes import has_driver
 from ctxrepair.repo.blobs import blob_id
 from ctxrepair.repo.git import Repository, open_repository
 from ctxrepair.repo.log import FileChange
@@ -141,7 +141,7 @@ def _hidden_by_filters(index: Index) -> dict[str, str]:
         if not entry.problem and entry.blob != empty:
             without_methods.append(entry.path)
     hidden = {}
-    for path, conversion in conversions(snapshot.repo, without_methods).items():
+    for path, conversion in snapshot.conversions_of(without_methods).items():
         read_from_disk = snapshot.blobs[path] in snapshot.unstored
         if conversion.filter and not (read_from_disk and has_driver(snapshot.repo, conversion.filter)):
             hidden[path] = conversion.filter

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 from ctxrepair.errors import CtxError
@@ -26,6 +26,7 @@ class Snapshot:
     commit: str | None  # where its history starts
     unstored: dict[str, bytes | None] = field(default_factory=dict)  # contents that Git does not hold
     stored_as: dict[str, str] = field(default_factory=dict)  # Git's own ids of unedited, filtered files
+    converted: dict[str, Conversion] | None = None  # of all its files, if they have been looked up
 
     def read_many(self, paths: Iterable[str]) -> dict[str, bytes | None]:
         """An oversized or unreadable file gives None. One that a partial clone lacks is left out."""
@@ -41,6 +42,12 @@ class Snapshot:
         if (content := found[path]) is None:
             raise CtxError(f"{path} {why_unread(self.blobs[path])}; name a file that can be read")
         return content
+
+    def conversions_of(self, paths: Collection[str]) -> dict[str, Conversion]:
+        """Of those paths that have one."""
+        if self.converted is None:
+            return conversions(self.repo, paths)
+        return {path: self.converted[path] for path in paths if path in self.converted}
 
     def only(self, paths: Iterable[str]) -> "Snapshot":
         """Some of its files, as little to send to another process."""
@@ -93,7 +100,7 @@ def working_tree(repo: Repository, wanted: Wanted) -> Snapshot:
         except (FileNotFoundError, NotADirectoryError):
             if path not in outside_checkout:
                 blobs.pop(path, None)
-    return Snapshot(repo, blobs, repo.head(), unstored, stored_as)
+    return Snapshot(repo, blobs, repo.head(), unstored, stored_as, converted)
 
 
 def _list_working_files(repo: Repository, wanted: Wanted) -> tuple[dict[str, str], set[str], set[str]]:

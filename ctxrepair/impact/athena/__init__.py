@@ -3,3 +3,6 @@
 In: an index. Out: for any method, its cosine with every other. Start at `propagation`, which has the formula
 and the built-in lexical vectors. `embeddings` gets the vectors from a neural encoder instead.
 """
+
+HOPS = 2  # the paper's too
+LEXICAL = "lexical"

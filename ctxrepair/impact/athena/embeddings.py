@@ -11,7 +11,7 @@ import numpy as np
 
 from ctxrepair.errors import CtxError, ModelUnavailable
 from ctxrepair.feedback import notice, plural, progress
-from ctxrepair.impact.athena import propagation
+from ctxrepair.impact.athena import LEXICAL, propagation
 from ctxrepair.index import tables
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project
@@ -24,7 +24,6 @@ from ctxrepair.store.cache import digest
 from ctxrepair.syntax.language import Language
 
 VERSION = 1  # of what an encoder is fed, and of how its output is pooled
-LEXICAL = "lexical"
 STORED_AS = np.float16  # half the cache, and cosines move by less than 0.001
 FILES_PER_READ = 500
 METHODS_PER_ROUND = 4096  # sorted by length together

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ctxrepair.impact.athena import HOPS
 from ctxrepair.index.bags import BITS
 from ctxrepair.index.index import Index
 from ctxrepair.store.arrays import distinct, join, owners_of, paired
@@ -16,7 +17,6 @@ from ctxrepair.store.cache import Cache, digest
 
 VERSION = 1  # of what is cached
 WEIGHT = 0.5  # the paper's w
-HOPS = 2  # the paper's too
 # Sharing a helper with this many others says nothing, and the pairs it would link grow quadratically.
 BUSIEST_RELAY = 100
 ROWS_PER_PRODUCT = 4000  # bounds the memory that propagated sparse vectors take
@@ -60,15 +60,9 @@ class Propagation:
         return sparse, members
 
 
-def call_links(index: Index) -> tuple[np.ndarray, np.ndarray]:
-    """The starts and the ends of links: one along every call, and one back."""
-    caller, callee = index.graph.caller, index.graph.callee
-    return np.concatenate([caller, callee]), np.concatenate([callee, caller])
-
-
 def build_propagation(index: Index, hops: int = HOPS) -> Propagation:
     size = len(index)
-    starts, ends = _distinct_pairs(*call_links(index))
+    starts, ends = _distinct_pairs(*index.call_links())
     classmates = np.bincount(index.scope)[index.scope] - 1
     degree = np.bincount(starts, minlength=size) + classmates
     share = np.zeros(size)

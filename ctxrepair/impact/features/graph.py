@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ctxrepair.impact.athena.propagation import call_links
 from ctxrepair.impact.features.text import mentioned_by, mentions
 from ctxrepair.index.index import Index
 from ctxrepair.store.arrays import Arrays, among
@@ -28,7 +27,7 @@ class GraphFeatures:
         self._scope_size = np.bincount(index.scope, minlength=len(index.scopes.key))
 
         # A method's neighbours are those that it calls or is called by. A link leads to each.
-        link_start, link_end = call_links(index)
+        link_start, link_end = index.call_links()
         self.link_start = link_start.astype(np.intp)
         self.link_end = link_end.astype(np.intp)
         self.degree = np.maximum(self._fan_in + self._fan_out, 1)

@@ -13,7 +13,7 @@ from ctxrepair.cli.commands.evaluate.options import (
 from ctxrepair.cli.commands.impact import ranker_option
 from ctxrepair.cli.options import encoder_option, format_option, no_history_option
 from ctxrepair.cli.output.terminal import print_json
-from ctxrepair.impact.athena.propagation import HOPS
+from ctxrepair.impact.athena import HOPS
 from ctxrepair.impact.ranker import RankingOptions
 from ctxrepair.index.project import open_project
 from ctxrepair.learn.evaluate import impact
