@@ -35,6 +35,7 @@ def all_figures(data: Path | None) -> dict[str, Figure]:
         "speed": speed.against_other_tools,
         "speed-large": speed.large_projects,
         "grammars": speed.grammars,
+        "calls": speed.calls,
         "sweep": speed.sweep,
     }
 

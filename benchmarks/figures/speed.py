@@ -1,4 +1,4 @@
-"""The timings and the sweep. Each is a script that prints its own table."""
+"""The timings, the calls and the sweep. Each is a script that prints its own table."""
 
 import shutil
 from pathlib import Path
@@ -37,6 +37,10 @@ def large_projects(runner: StepRunner) -> list[str]:
 
 def grammars(runner: StepRunner) -> list[str]:
     return [runner.script("grammars")]
+
+
+def calls(runner: StepRunner) -> list[str]:
+    return [runner.script("calls", *runner.pin("evaluation", pins_of_figure("calls")))]
 
 
 def sweep(runner: StepRunner) -> list[str]:

@@ -33,7 +33,7 @@ def sentence(reason: Reason) -> str:
         case ReasonKind.CALLS_TARGET:
             return f"calls it{at_line}"
         case ReasonKind.CALLS_OVERRIDDEN:
-            return f"calls the method that it overrides{at_line}"
+            return f"calls it through the method that it overrides{at_line}"
         case ReasonKind.CALLED_BY_TARGET:
             return f"called by it{at_line}"
 

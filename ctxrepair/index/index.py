@@ -14,7 +14,7 @@ from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.store.arrays import Arrays, group_agrees, hashed, join, owners_of, starts_of
 from ctxrepair.syntax.language import dotted
 
-VERSION = 1  # of the derived columns
+VERSION = 2  # of the derived columns
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,11 @@ Keys = tuple[str, ...]
 _DOTTED_NAME = re.compile(r"[\w$]+(\.[\w$]+)*")
 _NULL_CHECK = re.compile(r"[?!]+(?=\.|$)")
 # Standard libraries are full of one-word names and of these, so a project's own namesake proves nothing.
-_LIBRARY_NAME = re.compile(r"(to|as|into|is|has|for|push|pop|try|starts|ends|index|contains) \w+|\w*")
+_LIBRARY_NAME = re.compile(
+    r"\w*|(to|as|into|is|has|for|push|pop|try|starts|ends|index|contains) \w+"
+    r"|find (last )?index|find last|last index of|flat map|reduce right|char (code )?at|pad (start|end)"
+    r"|replace all|to (lower|upper) case|has own property"
+)
 
 
 class Receivers:
@@ -34,7 +38,9 @@ class Receivers:
         self.language = outline.parsed.language
         self.modules = self.language.modules(path, outline.package)
         self.names = _distinct_names(outline.scopes)
-        self.classes = {scope.name: scope for scope in reversed(outline.scopes) if scope.is_class}
+        self.classes = {
+            scope.name: scope for scope in reversed(outline.scopes) if scope.is_class and not scope.anonymous
+        }
         self.namespaces = [self.names[scope] for scope in reversed(outline.scopes) if _is_namespace(scope)]
         self.variables = VariableTypes(outline)
         self.extended: dict[Scope, list[str]] = {}  # the types to which a scope's methods add themselves
@@ -78,7 +84,7 @@ class Receivers:
         receiver = _with_dots(call.receiver)
         if call.constructs:
             if call.name in language.self_names + language.super_names:
-                return CONSTRUCTOR, self._for_value(method, call.name, 0)
+                return CONSTRUCTOR, self.for_value(method, call.name, 0)
             return CONSTRUCTOR, self.for_type(call.name)
         if language.constructs_by_call and call.name.lstrip("_")[:1].isupper():
             class_name = dotted(receiver, call.name)
@@ -89,10 +95,10 @@ class Receivers:
             return self._for_member(method, call, receiver)
         if not language.implicit_self and self.variables.local(method, call.name, call.offset):
             return call.name, ()  # a callback
-        return self._for_bare_name(method, call.name)
+        return self.for_bare_name(method, call.name)
 
     def _for_member(self, method: Method, call: Call, receiver: str) -> tuple[str, Keys]:
-        keys = self._for_value(method, receiver, call.offset)
+        keys = self.for_value(method, receiver, call.offset)
         if self.language.guesses_receivers:
             keys += _guesses(keys, call.name)
         if call.name in self.language.constructor_names:
@@ -111,7 +117,7 @@ class Receivers:
         """The key that a scope shares with its continuations in other files."""
         return dotted(self.modules[0], self.names[scope])
 
-    def _for_bare_name(self, method: Method, name: str) -> tuple[str, Keys]:
+    def for_bare_name(self, method: Method, name: str) -> tuple[str, Keys]:
         keys = self._enclosing_keys(method)
         if name not in self.outline.imports:
             return name, (*keys, self.modules[0], *self.outline.wildcards)
@@ -136,7 +142,7 @@ class Receivers:
         keys += self.for_type(self._extended_by(method))
         return keys
 
-    def _for_value(self, method: Method, expression: str, offset: int) -> Keys:
+    def for_value(self, method: Method, expression: str, offset: int) -> Keys:
         """Where the methods of an expression's value are declared."""
         own_keys = self._for_own_object(method, expression)
         if own_keys is not None:

@@ -71,7 +71,6 @@ class MethodTable(Table):
     name = Column("u4")
     lookup = Column("u4")  # the name that calls use
     signature = Column("u4")
-    types = Column("u4")  # a byte for each of its first parameters' types
     returns = Column("u4")
     symbol = Column("u4")
     history = Column("u4")  # see `identity.history_key`
@@ -112,6 +111,8 @@ class ScopeTable(Table):
     qualified = Column("u4")
     name = Column("u4")
     is_class = Column("?")
+    structural = Column("?")
+    type = Column("u4")
 
 
 class AliasTable(Table):
@@ -122,15 +123,53 @@ class AliasTable(Table):
     key = Column("u4")
 
 
-class ReceiverTable(Table):
-    """Where a call's method, or a superclass, may be declared: a run of the choice table."""
+class ValueTable(Table):
+    """Receivers, arguments and types: see `values.Value`. Each file's first row is the unknown value."""
 
-    NAME = "receiver"
-    choices = Column("i4")
+    NAME = "value"
+    choices = Column("i4")  # how many rows of the choice table are its
+    type = Column("u4")
+    element = Column("i4")
+    owner = Column("i4")
+    member = Column("u4")
+    arguments = Column("u1")
+    fallback = Column("u1")
+    depth = Column("u1")
+
+
+class MemberTable(Table):
+    """The fields and methods whose type or result is declared."""
+
+    NAME = "member"
+    scope = Column("i4")
+    name = Column("u4")
+    fewest = Column("u1")
+    most = Column("u1")
+    value = Column("i4")
+    generic = Column("?")  # its type is a type variable
+
+
+class ArgumentTable(Table):
+    """The first few of each call, where they tell overloads apart."""
+
+    NAME = "argument"
+    call = Column("i4")
+    position = Column("u1")
+    value = Column("i4")
+
+
+class ParameterTable(Table):
+    """Their counterparts. A variadic parameter has a row for each position that it covers."""
+
+    NAME = "parameter"
+    method = Column("i4")
+    position = Column("u1")
+    type = Column("u4")
+    spread = Column("u4")  # the type of each of the values that a variadic one gathers
 
 
 class ChoiceTable(Table):
-    """The keys to try for each receiver, the likeliest first."""
+    """The keys to try for each value, the likeliest first."""
 
     NAME = "choice"
     key = Column("u4")
@@ -141,10 +180,9 @@ class CallTable(Table):
 
     NAME = "call"
     method = Column("i4")  # the caller
-    receiver = Column("i4")
+    receiver = Column("i4")  # a value
     name = Column("u4")
     arguments = Column("u1")
-    types = Column("u4")
     line = Column("i4")
 
 
@@ -153,7 +191,7 @@ class SuperTable(Table):
 
     NAME = "super"
     scope = Column("i4")
-    receiver = Column("i4")
+    value = Column("i4")
 
 
 class GraphTable(Table):
@@ -179,7 +217,10 @@ class Tables:
         self.labels = LabelTable(arrays)
         self.scopes = ScopeTable(arrays)
         self.aliases = AliasTable(arrays)
-        self.receivers = ReceiverTable(arrays)
+        self.values = ValueTable(arrays)
+        self.members = MemberTable(arrays)
+        self.arguments = ArgumentTable(arrays)
+        self.parameters = ParameterTable(arrays)
         self.choices = ChoiceTable(arrays)
         self.calls = CallTable(arrays)
         self.supers = SuperTable(arrays)

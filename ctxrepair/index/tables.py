@@ -13,7 +13,7 @@ from ctxrepair.store.cache import Cache, digest
 from ctxrepair.store.packing import pack, unpack
 from ctxrepair.syntax.languages import language_named, language_of
 
-VERSION = 3  # of the parsed rows: raise it with any change to `syntax` or `columns` that alters them
+VERSION = 4  # of the parsed rows: raise it with any change to `syntax` or `columns` that alters them
 FILES_PER_JOB = 25
 DERIVED = ("graph", "norm")  # tables that are computed from the whole, and belong to no file
 

@@ -5,7 +5,6 @@ import re
 from ctxrepair.syntax.outline import Method, Outline, Variable
 from ctxrepair.syntax.spelling import type_made_by
 
-_QUOTED_TYPES = {'"': "String", "'": "char"}
 _CAST = re.compile(r"\(\(([\w.]+)(?:<.*>)?\) ?[\w.]+\)")
 _PLAIN_CALL = re.compile(r"(?:\w+\.)?(\w+)\([^()]*\)")
 
@@ -37,17 +36,6 @@ class VariableTypes:
             if scope.method:
                 return self.local(scope.method, name, offset)
         return None
-
-    def type_of_argument(self, method: Method, value: str, offset: int) -> str:
-        if value.isdigit():
-            return "int"
-        if value in ("true", "false"):
-            return "boolean"
-        if value[:1] in _QUOTED_TYPES:
-            return _QUOTED_TYPES[value[0]]
-        if value.isidentifier() and (variable := self.find(method, value, offset)):
-            return variable.type
-        return self.type_of_expression(value)
 
     def type_of_expression(self, expression: str) -> str:
         """Of a cast, a new object, or a call of one of the file's own methods."""

@@ -44,24 +44,36 @@ def among(values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return np.asarray(np.searchsorted(ordered, values, "right") > np.searchsorted(ordered, values))
 
 
+class JoinIndex:
+    """The right side of a join, sorted once for any number of left sides."""
+
+    def __init__(self, right: np.ndarray) -> None:
+        self._order = np.argsort(right, kind="stable")
+        ordered = right[self._order]
+        self._first = _group_starts(ordered)
+        self._keys = ordered[self._first]
+        self._counts = np.diff(self._first, append=len(ordered))
+
+    def join(self, left: np.ndarray, limit: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+        if not len(left) or not len(self._keys):
+            return np.zeros(0, np.intp), np.zeros(0, np.intp)
+        place = np.minimum(np.searchsorted(self._keys, left), len(self._keys) - 1)
+        sizes = np.where(self._keys[place] == left, self._counts[place], 0)
+        if limit:
+            sizes[sizes > limit] = 0
+        return owners_of(sizes), self._order[ranges(self._first[place], sizes)]
+
+
 def join(left: np.ndarray, right: np.ndarray, limit: int | None = None) -> tuple[np.ndarray, np.ndarray]:
     """All pairs of positions with equal keys, in left order. A key with over `limit` matches gets none."""
-    if not len(left) or not len(right):
-        return np.zeros(0, np.intp), np.zeros(0, np.intp)
-    order = np.argsort(right, kind="stable")
-    keys, first, counts = np.unique(right[order], return_index=True, return_counts=True)
-    place = np.minimum(np.searchsorted(keys, left), len(keys) - 1)
-    sizes = np.where(keys[place] == left, counts[place], 0)
-    if limit:
-        sizes[sizes > limit] = 0
-    return owners_of(sizes), order[ranges(first[place], sizes)]
+    return JoinIndex(right).join(left, limit)
 
 
 def least_in_group(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     """For each element, the least value of its group. Groups are runs of equal numbers."""
     if not len(groups):
         return values
-    firsts = np.flatnonzero(np.append(True, groups[1:] != groups[:-1]))
+    firsts = _group_starts(groups)
     return np.repeat(np.minimum.reduceat(values, firsts), np.diff(np.append(firsts, len(groups))))
 
 
@@ -77,3 +89,9 @@ def best_first(scores: np.ndarray, count: int) -> np.ndarray:
         return np.argsort(-scores, kind="stable")
     kept = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
     return kept[np.argsort(-scores[kept], kind="stable")[:count]]
+
+
+def _group_starts(groups: np.ndarray) -> np.ndarray:
+    is_first = np.ones(len(groups), bool)
+    is_first[1:] = groups[1:] != groups[:-1]
+    return np.flatnonzero(is_first)

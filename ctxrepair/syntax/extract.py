@@ -128,6 +128,8 @@ class _OutlineBuilder:
         anonymous = captures.get("super") == captures["name"]  # it is named after what it extends
         outer = name_parts(_text(captures, "owner")) if "owner" in captures else []
         scope = self._scope(self._scope_within(outer), name, alone=anonymous)
+        scope.anonymous = anonymous
+        scope.structural |= "structural" in captures
         scope.supers += [type_name(self.language, text_of(base)) for base in captures.get("super", ())]
         self._enter(node, scope, None)
 
@@ -241,7 +243,7 @@ class _OutlineBuilder:
         if "value" in captures and not type_name(self.language, written):
             value = _text(captures, "value")
             written = type_made_by(self.language, value) or self._type_of_parameter(value)
-        return Variable(_text(captures, "name"), written, node.start_byte)
+        return Variable(_text(captures, "name"), written, node.start_byte, _span(captures, "value"))
 
     def _type_of_parameter(self, name: str) -> str:
         if method := self.stack[-1].method:
@@ -269,15 +271,20 @@ class _OutlineBuilder:
             receiver = receiver or "".join(f"{part}::" for part in path)
         offset = captures["name"][0].start_byte
         if "arguments" not in captures:
-            return Call(name, receiver, None, offset, constructs)
+            return Call(
+                name, receiver, None, offset, constructs, node.byte_range, _span(captures, "receiver")
+            )
 
         arguments = [child for child in captures["arguments"][0].named_children if not child.is_extra]
         count = len(arguments)
         trailing = self.language.trailing_arguments
         if trailing and (following := node.next_sibling) and following.type in trailing:
             count += 1
-        values = tuple(map(_expression, arguments[:TYPED_ARGUMENTS])) if self.language.overloads else ()
-        return Call(name, receiver, count, offset, constructs, values)
+        typed = arguments[:TYPED_ARGUMENTS] if self.language.overloads else []
+        spans = tuple(argument.byte_range for argument in typed)
+        return Call(
+            name, receiver, count, offset, constructs, node.byte_range, _span(captures, "receiver"), spans
+        )
 
 
 def _check_name(qualified: str) -> None:
@@ -291,6 +298,10 @@ def _parameters_of(function: Node) -> Node | None:
 
 def _text(captures: Captures, name: str) -> str:
     return text_of(captures[name][0]) if name in captures else ""
+
+
+def _span(captures: Captures, name: str) -> Span | None:
+    return captures[name][0].byte_range if name in captures else None
 
 
 def _expression(node: Node) -> str:

@@ -88,6 +88,8 @@ class Language:
     import_aliases: Callable[[str], Iterable[str]] = lambda _name: ()
     # A pattern for an expression that makes an object. Its groups, joined, name the type.
     made_by: str = r"(?:new |&)?((?:\w+(?:\.|::))*_?[A-Z]\w*)(?:::new)?(?:<.*>)? ?[({]"
+    # A field -> the methods that may read it without being written anywhere.
+    accessors: Callable[[str], Iterable[str]] = lambda _field: ()
     field_names: str = ""  # a pattern for what is a field by convention, wherever it is declared
     self_names: tuple[str, ...] = ("this",)
     super_names: tuple[str, ...] = ("super",)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ctxrepair.syntax.parse import Parsed
 
 ANY_NUMBER = 255  # of arguments
-TYPED_ARGUMENTS = 4  # how many of the first are compared by type
+TYPED_ARGUMENTS = 6  # how many of the first are compared by type
 LONGEST_GAP = 100  # bytes of white space between a method and the comment above it
 
 Span = tuple[int, int]
@@ -22,6 +22,7 @@ class Variable(NamedTuple):
     name: str
     type: str  # as written, or as its value suggests; empty if unknown
     offset: int
+    value: Span | None = None  # of the expression that it is given
 
 
 class Call(NamedTuple):
@@ -30,7 +31,9 @@ class Call(NamedTuple):
     arguments: int | None  # None where a method is referred to but not called
     offset: int
     constructs: bool
-    values: tuple[str, ...] = ()  # the first few arguments as written, where they tell overloads apart
+    span: Span
+    receiver_span: Span | None
+    argument_spans: tuple[Span, ...] = ()  # of the first few, where they tell overloads apart
 
 
 @dataclass(eq=False, slots=True)
@@ -41,6 +44,8 @@ class Scope:
     parent: Scope | None
     is_class: bool = False
     method: Method | None = None
+    anonymous: bool = False  # a class that is named after what it extends
+    structural: bool = False  # an interface that any type with its methods implements
     supers: list[str] = field(default_factory=list)
     fields: dict[str, Variable] = field(default_factory=dict)
 

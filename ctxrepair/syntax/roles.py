@@ -6,6 +6,7 @@ from functools import cache
 from ctxrepair.syntax.language import Language
 
 _VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[-_]?party|node_modules|site-packages)/", re.IGNORECASE)
+_JVM_PACKAGE = re.compile(r"(?<![^/])src/\w+/(java|kotlin)/.*")
 _GENERATED = re.compile(
     r"(^|/)(_*generated_*|generated-sources|gen-java|gen-py)/|(_pb2(_grpc)?|[._](pb|min|generated))\.\w+$"
 )
@@ -21,7 +22,7 @@ HEADER_BYTES = 3000  # room for a licence and the note after it
 
 def role_of_path(language: Language, path: str) -> str | None:
     """One of the roles that `ctx.include` names, or None for production code."""
-    if _VENDORED.search(path):
+    if _VENDORED.search(_JVM_PACKAGE.sub("", path)):  # a package called `vendor` is the project's own
         return "vendored"
     if _GENERATED.search(path):
         return "generated"

@@ -6,7 +6,7 @@ from functools import lru_cache
 from ctxrepair.syntax.language import Language, plain_type
 from ctxrepair.syntax.limits import check_time
 
-_TYPE_WORD = re.compile(r"(?<!['@\w])[^\W\d]\w*(?:(?:\.|::)\w+)*")
+_TYPE_WORD = re.compile(r"(?<!['@\w])[^\W\d]\w*(?:\s*+(?:\.|::)\w+)*")
 NAME = re.compile(r"~?[\w$]+")
 _TYPE_ARGUMENTS = re.compile(r"(?:::)?<[^<>]*>")
 
@@ -15,7 +15,7 @@ _TYPE_ARGUMENTS = re.compile(r"(?:::)?<[^<>]*>")
 def type_name(language: Language, written: str) -> str:
     """The dotted name of the type whose methods a value has: `Optional[a.Foo]` gives `a.Foo`."""
     for word in _TYPE_WORD.findall(written):
-        name: str = word.replace("::", ".")
+        name = "".join(word.split()).replace("::", ".")
         if name.rpartition(".")[2] not in language.transparent_types:
             return name
     return ""

@@ -33,7 +33,7 @@
 (record_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @field))
 (variable_declaration
   type: (_) @type
-  (variable_declarator name: (_) @name (object_creation_expression)? @value) @variable)
+  (variable_declarator name: (_) @name [(object_creation_expression) (invocation_expression) (await_expression) (member_access_expression)]? @value) @variable)
 (foreach_statement type: (_) @type left: (identifier) @name @variable)
 (declaration_pattern type: (_) @type name: (_) @name) @variable
 (declaration_expression type: (_) @type name: (_) @name) @variable

@@ -1,6 +1,6 @@
 (comment) @comment
 
-(type_spec name: (_) @name type: [(struct_type) (interface_type)]) @class
+(type_spec name: (_) @name type: [(struct_type) (interface_type) @structural]) @class
 
 (function_declaration name: (_) @name result: (_)? @returns) @method
 (method_declaration

@@ -46,6 +46,7 @@ LANGUAGE = Language(
     parameter=_parameter,
     test_paths=r"(^|/)src/(it|test\w+|\w+Test)/|(Tests?|TestCase|[a-z]IT)\.java$",
     transparent_types=("var",),
+    accessors=lambda field: (field, f"get{field[:1].upper()}{field[1:]}"),  # a record's, and Lombok's
     implicit_self=True,
     overloads=True,
     trailing_commas=("}",),

@@ -26,12 +26,12 @@
 (field_declaration type: (_) @type declarator: (_ name: (_) @name)) @field
 (constant_declaration type: (_) @type declarator: (_ name: (_) @name)) @field
 (record_declaration parameters: (_ (formal_parameter type: (_) @type name: (_) @name) @field))
-(enum_constant name: (_) @name) @field
+(enum_declaration name: (_) @type body: (_ (enum_constant name: (_) @name) @field))
 
-(local_variable_declaration type: (_) @type declarator: (_ name: (_) @name) @variable)
+(local_variable_declaration type: (_) @type (#not-eq? @type "var") declarator: (_ name: (_) @name) @variable)
 (local_variable_declaration
   type: (type_identifier) @keyword (#eq? @keyword "var")
-  declarator: (_ name: (_) @name value: (object_creation_expression type: (_) @type) @variable))
+  declarator: (_ name: (_) @name value: (_) @value) @variable)
 (enhanced_for_statement type: (_) @type name: (_) @name @variable)
 (resource type: (_) @type name: (_) @name) @variable
 (catch_formal_parameter (catch_type) @type name: (_) @name) @variable

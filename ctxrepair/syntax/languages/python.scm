@@ -30,3 +30,7 @@
 (call function: (attribute object: (_) @receiver attribute: (_) @name) arguments: (_) @arguments) @call
 (decorator (identifier) @name @call)
 (decorator (attribute object: (_) @receiver attribute: (_) @name) @call)
+; A capital would name a class, which is passed far more often to be tested for than to be made.
+((argument_list (identifier) @name @mention) (#match? @name "^_*[a-z]"))
+((keyword_argument value: (identifier) @name @mention) (#match? @name "^_*[a-z]"))
+((argument_list (attribute object: (identifier) @receiver attribute: (_) @name) @mention) (#eq? @receiver "self"))
