@@ -107,3 +107,13 @@ TWINS = """
                 total += abs(entry.cents) // 100
         return total
 """
+
+
+# Line 3 runs one step too far.
+LOOP = """
+    def total(items):
+        result = 0
+        for i in range(len(items) + 1):
+            result += items[i]
+        return result
+"""

@@ -129,10 +129,6 @@ class Bag:
         products = (counted * overlap.rarity**2)[overlap.terms] * self._counted(overlap.entries)
         return np.asarray(np.bincount(overlap.rows, products, len(self.sizes)) / self.norms)
 
-    def holders(self, texts: Iterable[str]) -> np.ndarray:
-        """The methods that may have any of these terms. Hashes can collide, so read the code to be sure."""
-        return np.unique(self.overlap(np.unique(terms_of(self.name, texts))).rows)
-
     def _counted(self, entries: slice | np.ndarray) -> np.ndarray:
         return _WEIGHT_OF_COUNT.take(self.arrays[f"{self.name}.count"][entries])
 

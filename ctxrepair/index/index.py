@@ -11,7 +11,7 @@ from ctxrepair.index.graph import link
 from ctxrepair.index.schema import Label, Tables
 from ctxrepair.index.tables import Entry, entries_of
 from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.store.arrays import Arrays, group_agrees, hashed, join, owners_of, starts_of
+from ctxrepair.store.arrays import Arrays, group_agrees, hashed, owners_of, starts_of
 from ctxrepair.syntax.language import dotted
 
 VERSION = 2  # of the derived columns
@@ -127,16 +127,6 @@ class Index(Tables):
     def overridden(self, method: int) -> np.ndarray:
         """The methods that this one overrides."""
         return np.asarray(self.graph.overridden[self.graph.override == method])
-
-    def classes_named(self, name: str) -> np.ndarray:
-        """The scopes of the classes with this simple name, and of all that they inherit from."""
-        own = np.flatnonzero(self.scopes.name == hashed(name))
-        return np.union1d(own, self.graph.superclass[join(own, self.graph.subclass)[1]])
-
-    def files_declaring(self, name: str) -> list[str]:
-        """The files that hold the members of a class with this simple name."""
-        files = np.unique(owners_of(self.files.scope_count)[self.classes_named(name)])
-        return [self.entries[number].path for number in files]
 
     @cached_property
     def _label_starts(self) -> np.ndarray:

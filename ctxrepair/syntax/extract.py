@@ -4,17 +4,24 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ctxrepair.syntax.language import EVERYTHING, Language, Parameter, field_text, text_of
+from ctxrepair.syntax.captures import (
+    captured_span,
+    captured_text,
+    captured_type,
+    parameter_list,
+    read_call,
+    read_parameters,
+)
+from ctxrepair.syntax.language import EVERYTHING, Language, field_text, text_of
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.matches import Captures, Match, find_matches, start_of
-from ctxrepair.syntax.outline import TYPED_ARGUMENTS, Call, Method, Outline, Scope, Span, Variable
+from ctxrepair.syntax.outline import Call, Method, Outline, Scope, Span, Variable
 from ctxrepair.syntax.parse import Parsed, parse
 from ctxrepair.syntax.spelling import NAME, name_parts, type_made_by, type_name
 from ctxrepair.text import Unreadable, decode
 
 MAX_NESTING = 100  # classes and methods, one inside another
 LONGEST_SCOPE_NAME = 600  # characters, with those of the scopes around it; each method and call repeats it
-LONGEST_EXPRESSION = 120  # bytes; a longer one has no type that could be looked up
 LOOSE_CODE = "toplevel"  # the name of code that belongs to no named function
 
 
@@ -109,24 +116,20 @@ class _OutlineBuilder:
                 scope = self._scope(scope, name)
         return scope
 
-    def _simple_type(self, captures: Captures, name: str) -> str:
-        written = _text(captures, name)
-        return type_name(self.language, written).rpartition(".")[2] or name_parts(written or "_")[-1]
-
     def _on_test(self, node: Node, _: Captures) -> None:
         self.tests_end = max(self.tests_end, node.end_byte)
 
     def _on_namespace(self, node: Node, captures: Captures) -> None:
         scope = self._current_scope()
-        for name in NAME.findall(_text(captures, "name")):
+        for name in NAME.findall(captured_text(captures, "name")):
             scope = self._scope(scope, name)
             scope.is_class = False
         self._enter(node, scope, None)
 
     def _on_class(self, node: Node, captures: Captures) -> None:
-        name = self._simple_type(captures, "name") if _text(captures, "name") else ""
+        name = captured_type(self.language, captures, "name") if captured_text(captures, "name") else ""
         anonymous = captures.get("super") == captures["name"]  # it is named after what it extends
-        outer = name_parts(_text(captures, "owner")) if "owner" in captures else []
+        outer = name_parts(captured_text(captures, "owner")) if "owner" in captures else []
         scope = self._scope(self._scope_within(outer), name, alone=anonymous)
         scope.anonymous = anonymous
         scope.structural |= "structural" in captures
@@ -146,7 +149,7 @@ class _OutlineBuilder:
             return
         *owners, name = name_parts(written_name)
         if "owner" in captures:
-            owners = [self._simple_type(captures, "owner")]
+            owners = [captured_type(self.language, captures, "owner")]
         method = self._method(name, self._scope_within(owners), start, node, captures)
         for enclosing in reversed(self.stack):
             if enclosing.method:
@@ -157,9 +160,9 @@ class _OutlineBuilder:
 
     def _method(self, name: str, scope: Scope, start: int, node: Node, captures: Captures) -> Method:
         function = captures.get("function", [node])[0]
-        header = captures["parameters"][0] if "parameters" in captures else _parameters_of(function)
-        parameters = self._parameters(header) if header else []
-        returns = _text(captures, "returns") or field_text(function, "return_type").lstrip(": ")
+        header = parameter_list(function, captures)
+        parameters = read_parameters(self.language, header) if header else []
+        returns = captured_text(captures, "returns") or field_text(function, "return_type").lstrip(": ")
         named_like_class = self.language.overloads and scope.is_class and name == scope.name and not returns
 
         header_end = start
@@ -167,7 +170,7 @@ class _OutlineBuilder:
             header_end = max(header_end, part.end_byte)
         variables = [Variable(parameter.name, parameter.type, node.start_byte) for parameter in parameters]
         if "self" in captures:  # a receiver with a name of its own, as in Go
-            variables.append(Variable(_text(captures, "self"), scope.name, node.start_byte))
+            variables.append(Variable(captured_text(captures, "self"), scope.name, node.start_byte))
         return Method(
             name,
             scope,
@@ -193,15 +196,8 @@ class _OutlineBuilder:
 
     def _written_name(self, captures: Captures) -> str:
         if "name" in captures:
-            return _text(captures, "name")
+            return captured_text(captures, "name")
         return LOOSE_CODE if "loose" in captures else self.stack[-1].scope.name  # a constructor's class
-
-    def _parameters(self, header: Node) -> list[Parameter]:
-        parameters: list[Parameter] = []
-        for declared in filter(None, map(self.language.parameter, header.named_children or [header])):
-            check_time()
-            parameters += declared if isinstance(declared, list) else [declared]
-        return parameters
 
     def _on_comment(self, node: Node, _: Captures) -> None:
         self.outline.comments.append(node.byte_range)
@@ -225,7 +221,7 @@ class _OutlineBuilder:
             method.variables.append(Variable(self.language.self_names[0], text_of(node), node.start_byte))
 
     def _on_field(self, node: Node, captures: Captures) -> None:
-        if "receiver" in captures and _text(captures, "receiver") not in self.language.self_names:
+        if "receiver" in captures and captured_text(captures, "receiver") not in self.language.self_names:
             return
         owner = self.stack[-1].scope.nearest_class() or self.outline.scopes[0]
         variable = self._variable(node, captures)
@@ -239,11 +235,13 @@ class _OutlineBuilder:
             method.variables.append(self._variable(node, captures))
 
     def _variable(self, node: Node, captures: Captures) -> Variable:
-        written = _text(captures, "type")
+        written = captured_text(captures, "type")
         if "value" in captures and not type_name(self.language, written):
-            value = _text(captures, "value")
+            value = captured_text(captures, "value")
             written = type_made_by(self.language, value) or self._type_of_parameter(value)
-        return Variable(_text(captures, "name"), written, node.start_byte, _span(captures, "value"))
+        return Variable(
+            captured_text(captures, "name"), written, node.start_byte, captured_span(captures, "value")
+        )
 
     def _type_of_parameter(self, name: str) -> str:
         if method := self.stack[-1].method:
@@ -254,55 +252,15 @@ class _OutlineBuilder:
 
     def _on_call(self, node: Node, captures: Captures) -> None:
         if method := self.stack[-1].method:
-            method.calls.append(self._call(node, captures))
+            method.calls.append(read_call(self.language, node, captures))
 
     _on_new = _on_call
 
     def _on_mention(self, node: Node, captures: Captures) -> None:
         if method := self.stack[-1].method:
-            self.mentions.setdefault(method, []).append(self._call(node, captures))
-
-    def _call(self, node: Node, captures: Captures) -> Call:
-        receiver = _expression(captures["receiver"][0]) if "receiver" in captures else ""
-        name = _text(captures, "name")
-        constructs = "new" in captures
-        if name and not name.isidentifier() and not constructs:
-            *path, name = name_parts(name)
-            receiver = receiver or "".join(f"{part}::" for part in path)
-        offset = captures["name"][0].start_byte
-        if "arguments" not in captures:
-            return Call(
-                name, receiver, None, offset, constructs, node.byte_range, _span(captures, "receiver")
-            )
-
-        arguments = [child for child in captures["arguments"][0].named_children if not child.is_extra]
-        count = len(arguments)
-        trailing = self.language.trailing_arguments
-        if trailing and (following := node.next_sibling) and following.type in trailing:
-            count += 1
-        typed = arguments[:TYPED_ARGUMENTS] if self.language.overloads else []
-        spans = tuple(argument.byte_range for argument in typed)
-        return Call(
-            name, receiver, count, offset, constructs, node.byte_range, _span(captures, "receiver"), spans
-        )
+            self.mentions.setdefault(method, []).append(read_call(self.language, node, captures))
 
 
 def _check_name(qualified: str) -> None:
     if len(qualified) > LONGEST_SCOPE_NAME:
         raise Unreadable(f"has a class or namespace whose full name is over {LONGEST_SCOPE_NAME} characters")
-
-
-def _parameters_of(function: Node) -> Node | None:
-    return function.child_by_field_name("parameters") or function.child_by_field_name("parameter")
-
-
-def _text(captures: Captures, name: str) -> str:
-    return text_of(captures[name][0]) if name in captures else ""
-
-
-def _span(captures: Captures, name: str) -> Span | None:
-    return captures[name][0].byte_range if name in captures else None
-
-
-def _expression(node: Node) -> str:
-    return text_of(node) if node.end_byte - node.start_byte <= LONGEST_EXPRESSION else "(...)"

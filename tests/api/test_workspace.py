@@ -1,17 +1,9 @@
 """The Python API."""
 
 import pytest
-from samples import edit_one_twin
+from samples import LOOP, edit_one_twin
 
 from ctxrepair.api import CtxError, Workspace, quiet
-
-LOOP = """
-    def total(items):
-        result = 0
-        for i in range(len(items) + 1):
-            result += items[i]
-        return result
-"""
 
 
 def test_the_api_gives_what_the_command_prints(bank):

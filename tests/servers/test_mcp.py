@@ -6,17 +6,9 @@ import os
 
 import anyio
 from mcp import Client, StdioServerParameters, stdio_client
-from samples import edit_one_twin
+from samples import LOOP, edit_one_twin
 
 from ctxrepair.api import Workspace
-
-LOOP = """
-    def total(items):
-        result = 0
-        for i in range(len(items) + 1):
-            result += items[i]
-        return result
-"""
 
 
 def test_the_server_answers_from_the_current_files_and_writes_nothing(bank):

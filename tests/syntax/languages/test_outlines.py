@@ -112,4 +112,5 @@ def test_how_many_arguments_a_method_takes(path, text, fewest, most):
 def test_a_field_declared_in_another_file_is_still_a_field(path, text, field):
     found = outline(parse(language_of(path), text), path)
     [method] = found.methods
-    assert fields_used(language_of(path), method, tokenize(found.code_of(method))) == ([field], [field])
+    tokens = tokenize(language_of(path), found.code_of(method))
+    assert fields_used(language_of(path), method, tokens) == ([field], [field])

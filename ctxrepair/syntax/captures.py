@@ -1,0 +1,78 @@
+"""Reading the captures of one match, as far as that needs nothing of what is around it."""
+
+from tree_sitter import Node
+
+from ctxrepair.syntax.language import Language, Parameter, text_of
+from ctxrepair.syntax.limits import check_time
+from ctxrepair.syntax.matches import Captures
+from ctxrepair.syntax.outline import TYPED_ARGUMENTS, Call, Span
+from ctxrepair.syntax.spelling import name_parts, type_name
+
+LONGEST_RECEIVER = 120  # bytes; of a longer one only the place is kept
+
+
+def captured_text(captures: Captures, name: str) -> str:
+    return text_of(captures[name][0]) if name in captures else ""
+
+
+def captured_span(captures: Captures, name: str) -> Span | None:
+    return captures[name][0].byte_range if name in captures else None
+
+
+def captured_type(language: Language, captures: Captures, name: str) -> str:
+    """Its simple name, without package or type arguments."""
+    written = captured_text(captures, name)
+    return type_name(language, written).rpartition(".")[2] or name_parts(written or "_")[-1]
+
+
+def parameter_list(function: Node, captures: Captures) -> Node | None:
+    if "parameters" in captures:
+        return captures["parameters"][0]
+    return function.child_by_field_name("parameters") or function.child_by_field_name("parameter")
+
+
+def read_parameters(language: Language, header: Node) -> list[Parameter]:
+    parameters: list[Parameter] = []
+    for declared in filter(None, map(language.parameter, header.named_children or [header])):
+        check_time()
+        parameters += declared if isinstance(declared, list) else [declared]
+    return parameters
+
+
+def read_call(language: Language, node: Node, captures: Captures) -> Call:
+    receiver = _receiver_text(captures)
+    name = captured_text(captures, "name")
+    constructs = "new" in captures
+    if name and not name.isidentifier() and not constructs:
+        *path, name = name_parts(name)
+        receiver = receiver or "".join(f"{part}::" for part in path)
+    count, argument_spans = _arguments(language, node, captures)
+    return Call(
+        name,
+        receiver,
+        count,
+        offset=captures["name"][0].start_byte,
+        constructs=constructs,
+        span=node.byte_range,
+        receiver_span=captured_span(captures, "receiver"),
+        argument_spans=argument_spans,
+    )
+
+
+def _receiver_text(captures: Captures) -> str:
+    start, end = captured_span(captures, "receiver") or (0, 0)
+    return captured_text(captures, "receiver") if end - start <= LONGEST_RECEIVER else "(...)"
+
+
+def _arguments(language: Language, call: Node, captures: Captures) -> tuple[int | None, tuple[Span, ...]]:
+    """How many there are, and where the first few stand if their types matter."""
+    if "arguments" not in captures:
+        return None, ()
+    arguments = [child for child in captures["arguments"][0].named_children if not child.is_extra]
+    count = len(arguments)
+    trailing = language.trailing_arguments
+    if trailing and (following := call.next_sibling) and following.type in trailing:
+        count += 1
+    if not language.overloads:
+        return count, ()
+    return count, tuple(argument.byte_range for argument in arguments[:TYPED_ARGUMENTS])
