@@ -16,7 +16,7 @@ from ctxrepair.repo.settings import read_settings
 COLOURS = {"ready": "green", "not downloaded": "yellow", "unavailable": "red"}
 
 
-@click.group(invoke_without_command=True)
+@click.group(invoke_without_command=True, subcommand_metavar="[COMMAND] [ARGS]...")
 @format_option()
 @click.pass_context
 def command(context: click.Context, output_format: str) -> None:
