@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ctxrepair.batches import batches
 from ctxrepair.errors import CtxError
 from ctxrepair.index.changes import Edit, edits_between
 from ctxrepair.index.project import Project
@@ -46,9 +47,8 @@ def own_edits(project: Project, old: Snapshot, new: Snapshot) -> list[Edit] | No
 
     # A new licence header or a formatter touches every file, and edits no method.
     edited_paths: set[str] = set()
-    for start in range(0, len(paths), MOST_FILES):
-        batch = set(paths[start : start + MOST_FILES])
-        for edit in _edits_in(project, old, new, batch):
+    for batch in batches(paths, MOST_FILES):
+        for edit in _edits_in(project, old, new, set(batch)):
             edited_paths |= {edit.old_path, edit.path}
         if len(edited_paths) > MOST_FILES:
             return None

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from ctxrepair.index.bags import BITS, Bag
-from ctxrepair.index.graph import link
 from ctxrepair.index.schema import Label, Tables
 from ctxrepair.index.tables import Entry, entries_of
 from ctxrepair.repo.snapshot import Snapshot
@@ -47,6 +46,8 @@ def _describe(entry: Entry, label: Label, line: int, end_line: int, clashes: boo
 
 def derive(arrays: Arrays) -> Arrays:
     """The columns that depend on all files together."""
+    from ctxrepair.index.graph import link  # a warm query links nothing
+
     derived = link(Tables(arrays))
     for bag in BITS:
         derived[f"norm.{bag}"] = Bag(bag, arrays).compute_norms()

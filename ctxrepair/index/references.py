@@ -55,7 +55,7 @@ def _call_columns(values: Values) -> Arrays:
                     "method": number,
                     "receiver": receiver,
                     "name": name_key(values.language, name),
-                    "arguments": ANY_NUMBER if call.arguments is None else min(call.arguments, ANY_NUMBER),
+                    "arguments": call.argument_count,
                     "line": outline.parsed.line_at(call.offset),
                 }
             )

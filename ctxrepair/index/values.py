@@ -159,8 +159,7 @@ class Values:
         if name == CONSTRUCTOR:
             return self.of_type(call.name)._replace(keys=receiver.keys)
         fallback = Fallback.ELEMENT if _ELEMENT_GETTER.fullmatch(name) else Fallback.NOTHING
-        count = ANY_NUMBER if call.arguments is None else min(call.arguments, ANY_NUMBER)
-        result = self._member(receiver, f"{name}()", fallback, count)
+        result = self._member(receiver, f"{name}()", fallback, call.argument_count)
         if name in _LIBRARY_RESULTS:
             return result._replace(type=type_code(_LIBRARY_RESULTS[name]))
         return result

@@ -35,6 +35,11 @@ class Call(NamedTuple):
     receiver_span: Span | None
     argument_spans: tuple[Span, ...] = ()  # of the first few, where they tell overloads apart
 
+    @property
+    def argument_count(self) -> int:
+        """As the index stores it, in one byte."""
+        return ANY_NUMBER if self.arguments is None else min(self.arguments, ANY_NUMBER)
+
 
 @dataclass(eq=False, slots=True)
 class Scope:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ctxrepair.batches import batches
 from ctxrepair.errors import CtxError, ModelUnavailable
 from ctxrepair.feedback import notice, plural, progress
 from ctxrepair.impact.athena import LEXICAL, propagation
@@ -144,8 +145,8 @@ def _read_methods(index: Index, paths: list[str]) -> Iterator[tuple[str, list[Me
     from ctxrepair.syntax.extract import outline_file
     from ctxrepair.syntax.languages import language_of
 
-    for start in range(0, len(paths), FILES_PER_READ):
-        for path, content in index.snapshot.read_many(paths[start : start + FILES_PER_READ]).items():
+    for batch in batches(paths, FILES_PER_READ):
+        for path, content in index.snapshot.read_many(batch).items():
             language = language_of(path)
             assert language and content  # or the index would list no methods in it
             outline = outline_file(language, path, content)
@@ -161,8 +162,7 @@ def _embed(
 
     model = load(spec, spec.checkpoint, settings.device)
     all_keys = list(methods)
-    for start in range(0, len(all_keys), METHODS_PER_ROUND):
-        keys = all_keys[start : start + METHODS_PER_ROUND]
+    for keys in batches(all_keys, METHODS_PER_ROUND):
         inputs = [prepare(spec, model.tokenizer, methods[key].language, methods[key].text) for key in keys]
         for position, vector in embed(spec, model, inputs):
             if not np.isfinite(vector).all():

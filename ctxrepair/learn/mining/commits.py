@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ctxrepair.batches import batches
 from ctxrepair.index.changes import Edit, edits_between
 from ctxrepair.index.history import source_changes
 from ctxrepair.index.project import Project
@@ -68,8 +69,7 @@ def small_changes(project: Project, commits: list[Commit], sizes: range) -> Iter
 
 def with_shown_files(project: Project, commits: list[Commit]) -> Iterator[tuple[Commit, list[FileChange]]]:
     """Each commit, with its changes to the files that results may come from."""
-    for start in range(0, len(commits), COMMITS_PER_READ):
-        batch = commits[start : start + COMMITS_PER_READ]
+    for batch in batches(commits, COMMITS_PER_READ):
         files_by_commit = source_changes(project, batch)
         for commit in batch:
             shown = []

@@ -6,6 +6,7 @@ from dataclasses import astuple, dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
+from ctxrepair.batches import batches
 from ctxrepair.fix.members.member import Bug, Lines
 from ctxrepair.repo.blobs import Hunk, hunks, read_blobs
 from ctxrepair.repo.git import Repository
@@ -97,8 +98,8 @@ def mine_hunks(
     """Commits of one small hunk, and the one-line hunks of somewhat larger ones, whatever their messages."""
     commits = list_commits(repo, repo.commit(tip), limit)
     seen = set()  # a fix is often made again on another branch
-    for start in range(0, len(commits), COMMITS_PER_BATCH):
-        for fix in _mine_batch(repo, commits[start : start + COMMITS_PER_BATCH], most_files):
+    for batch in batches(commits, COMMITS_PER_BATCH):
+        for fix in _mine_batch(repo, batch, most_files):
             if (fix.old, fix.new) not in seen:
                 seen.add((fix.old, fix.new))
                 yield fix
