@@ -17,10 +17,12 @@ from ctxrepair.errors import CtxError
 from ctxrepair.feedback import quiet
 from ctxrepair.impact.reasons import Location, Reason, ReasonKind
 from ctxrepair.impact.report import CallLink, Report, Result
-from ctxrepair.index.index import MethodInfo
+from ctxrepair.index.places import Place, PlaceKind
 
 if TYPE_CHECKING:
     from ctxrepair.fix.report import FixReport, ModelUse, Patch, Suggestion, TestRuns, Twin
+
+MethodInfo = Place  # its name when every place was a method
 
 __all__ = [
     "CallLink",
@@ -30,6 +32,8 @@ __all__ = [
     "MethodInfo",
     "ModelUse",
     "Patch",
+    "Place",
+    "PlaceKind",
     "Reason",
     "ReasonKind",
     "Report",

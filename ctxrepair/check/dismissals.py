@@ -4,7 +4,7 @@ import re
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, printable
-from ctxrepair.index.index import MethodInfo
+from ctxrepair.index.places import Place
 from ctxrepair.repo.git import Repository
 from ctxrepair.repo.writing import rewrite_files
 from ctxrepair.text import Unreadable, decode
@@ -23,13 +23,13 @@ def without_parameters(symbol: str) -> str:
     return re.sub(r"\([^()#]*\)$", "", symbol)
 
 
-def name_of(method: MethodInfo) -> str:
+def name_of(method: Place) -> str:
     """Without parameters, so that a dismissal outlives a change of signature."""
     name = printable(without_parameters(method.symbol))
     return _FILE_SYNTAX.sub(lambda match: f"\\x{ord(match[0]):02x}", name)
 
 
-def pair_of(first: MethodInfo, second: MethodInfo) -> Pair:
+def pair_of(first: Place, second: Place) -> Pair:
     return frozenset((name_of(first), name_of(second)))
 
 

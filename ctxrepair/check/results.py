@@ -12,7 +12,8 @@ from ctxrepair.impact.reasons import Location, Reason, ReasonKind
 from ctxrepair.impact.report import Report, Result
 from ctxrepair.impact.wording import sentences
 from ctxrepair.index.changes import Edit, edits_between, is_indexed, locate
-from ctxrepair.index.index import Index, MethodInfo
+from ctxrepair.index.index import Index
+from ctxrepair.index.places import Place
 from ctxrepair.index.project import Project
 
 # These are choices. They change what a warning says, and never whether there is one.
@@ -46,7 +47,7 @@ class Reporter:
             results = self._mark_unstaged(results)
         return Report(tuple(targets.values()), tuple(results))
 
-    def _targets(self) -> dict[Edit, MethodInfo]:
+    def _targets(self) -> dict[Edit, Place]:
         """The edited methods as they are now, and then the removed ones as they were."""
         targets = new_versions(self._after, self._edits)
         for edit in self._edits:
@@ -54,7 +55,7 @@ class Reporter:
                 targets[edit] = self._before.method(self._finder.number_of(edit))
         return targets
 
-    def _result(self, warning: Finding, method: MethodInfo, target: MethodInfo) -> Result:
+    def _result(self, warning: Finding, method: Place, target: Place) -> Result:
         same_edit = None
         if isinstance(warning.cause, Reason):
             reasons = [self._moved(warning.cause, warning.method)]
@@ -95,7 +96,7 @@ class Reporter:
         offset = old_line - int(self._before.methods.line[method])
         return Location(info.path, info.line + offset)
 
-    def _find_after_change(self, method: int) -> MethodInfo | None:
+    def _find_after_change(self, method: int) -> Place | None:
         before, after = self._before, self._after
         label = before.label(method)
         path = before.path_of(method)
@@ -134,7 +135,7 @@ class Reporter:
         return marked
 
 
-def new_versions(index: Index, edits: list[Edit]) -> dict[Edit, MethodInfo]:
+def new_versions(index: Index, edits: list[Edit]) -> dict[Edit, Place]:
     """The method that each edit modified or added, in the index from after the change."""
     methods = {}
     for edit in edits:
@@ -143,7 +144,7 @@ def new_versions(index: Index, edits: list[Edit]) -> dict[Edit, MethodInfo]:
     return methods
 
 
-def _where_edit_fits(look_alike: LookAlike, method: MethodInfo) -> Reason:
+def _where_edit_fits(look_alike: LookAlike, method: Place) -> Reason:
     first = look_alike.fits[0]
     location = Location(method.path, method.line + look_alike.line_of(first))
     if first.splice.removed_count:

@@ -11,7 +11,7 @@ from ctxrepair.fix.report import Twin
 from ctxrepair.fix.validity import SyntaxCheck
 from ctxrepair.impact.query import ImpactQuery, find_impact
 from ctxrepair.impact.ranker import RankingOptions
-from ctxrepair.index.index import MethodInfo
+from ctxrepair.index.places import Place
 from ctxrepair.index.project import Project
 from ctxrepair.index.targets import Target
 from ctxrepair.syntax.alignment import difference
@@ -52,7 +52,7 @@ def find_twins(project: Project, patch: Patch) -> tuple[Twin, ...]:
     return tuple(twins[:MOST_TWINS])
 
 
-def _related_methods(project: Project, patch: Patch, method_name: str) -> list[MethodInfo]:
+def _related_methods(project: Project, patch: Patch, method_name: str) -> list[Place]:
     """The patched method itself, and then those most closely tied to it."""
     target = Target(method_name, patch.file.path, lines=(patch.line, patch.line))
     # The faulty code itself is what matters here, so neither history nor a neural encoder is worth its time.
@@ -65,7 +65,7 @@ def _lines_of(patch: Patch) -> set[tuple[str, int]]:
     return {(patch.file.path, line) for line in range(patch.line, patch.end_line + 1)}
 
 
-def _twins_in(file: SourceFile, method: MethodInfo, site: BugSite, fixed: Tokens) -> Iterator[Patch]:
+def _twins_in(file: SourceFile, method: Place, site: BugSite, fixed: Tokens) -> Iterator[Patch]:
     """Try each stretch of the method that has as many lines as the bug."""
     further_lines = len(site.bug.text) - 1
     for line in range(method.line, method.end_line - further_lines + 1):

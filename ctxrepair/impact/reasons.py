@@ -48,6 +48,21 @@ class ReasonKind(StrEnum):
     LEFTOVER_CODE = "leftover-code"
     MISSING_ADDITION = "missing-addition"
     NOT_STAGED = "not-staged"
+    USES_REMOVED = "uses-removed"
+    USES_RENAMED = "uses-renamed"
+    USES_MOVED = "uses-moved"
+    UNKNOWN_KEYWORD = "unknown-keyword"
+    NOT_IMPLEMENTED = "not-implemented"
+    NOT_IMPORTED = "not-imported"
+    REPLACED_TEXT = "replaced-text"
+    STALE_NAME = "stale-name"
+    MISSING_MEMBER = "missing-member"
+    LAST_USE_GONE = "last-use-gone"
+    USUAL_COMPANION = "usual-companion"
+    # Uses
+    REFERS_TO_TARGET = "refers-to-target"
+    IMPORTS_TARGET = "imports-target"
+    NAMES_TARGET = "names-target"
 
 
 class Location(NamedTuple):

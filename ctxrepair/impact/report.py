@@ -1,36 +1,49 @@
 """What `impact` and `check` answer, as plain values."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ctxrepair.impact.reasons import Location, Reason
-from ctxrepair.index.index import MethodInfo
+from ctxrepair.index.places import Place
 
 JSON_VERSION = 1
 
 
 @dataclass(frozen=True)
 class CallLink:
-    caller: MethodInfo
-    callee: MethodInfo
+    caller: Place
+    callee: Place
     line: int  # of the call, in the caller's file
 
     def to_json(self) -> dict[str, object]:
         return {"caller": self.caller.symbol, "callee": self.callee.symbol, "line": self.line}
 
 
+class LineEdit(NamedTuple):
+    """New text for whole lines of a file, as it is after the change. An insertion has `end_line < line`."""
+
+    path: str
+    line: int
+    end_line: int
+    lines: tuple[str, ...]  # without their line ends
+
+
 @dataclass(frozen=True)
 class Result:
-    """A method that may need to change with a target: an entry of a ranking, or a warning."""
+    """A place that may need to change with a target: an entry of a ranking, a use, or a warning."""
 
-    method: MethodInfo
+    method: Place  # of any kind
     score: float
-    target: MethodInfo  # the one that gave it this score
+    target: Place  # the one that gave it this score
     reasons: tuple[str, ...]  # sentences, the strongest first
     call_path: tuple[CallLink, ...] = ()  # from the target; only when asked to explain
     commits: tuple[str, ...] = ()  # that changed both; only when asked to explain
     same_edit: tuple[str, str] | None = None  # a warning's lines before and after the target's edit
     reason_details: tuple[Reason, ...] = ()  # the value behind each of `reasons`
     anchor: Location | None = None  # a changed line that a warning belongs to; only when asked for
+    certain: bool = False  # a warning: the code is plainly broken; a use: more than the name matches
+    edits: tuple[LineEdit, ...] = ()  # all that it takes to mend a warning, where that is known
 
     def to_json(self) -> dict[str, object]:
         fields: dict[str, object] = {
@@ -39,6 +52,7 @@ class Result:
             "reasons": list(self.reasons),
             "reason_details": [reason.to_json() for reason in self.reason_details],
             "target": self.target.symbol,
+            "certain": self.certain,
         }
         if self.call_path:
             fields["call_path"] = [link.to_json() for link in self.call_path]
@@ -52,13 +66,25 @@ class Result:
 
 @dataclass(frozen=True)
 class Report:
-    targets: tuple[MethodInfo, ...] = ()
-    results: tuple[Result, ...] = ()  # the best first
+    """Each list has the best first. Only `impact` fills the last three, and its `results` are methods."""
+
+    targets: tuple[Place, ...] = ()
+    results: tuple[Result, ...] = ()
     calibrated: bool = True  # the scores are probabilities, not cosines
+    declarations: tuple[Result, ...] = ()
+    tests: tuple[Result, ...] = ()
+    files: tuple[Result, ...] = ()
 
     def to_json(self) -> dict[str, object]:
         return {
             "version": JSON_VERSION,
             "targets": [target.to_json() for target in self.targets],
-            "results": [{"rank": rank, **result.to_json()} for rank, result in enumerate(self.results, 1)],
+            "results": _ranked(self.results),
+            "declarations": _ranked(self.declarations),
+            "tests": _ranked(self.tests),
+            "files": _ranked(self.files),
         }
+
+
+def _ranked(results: Sequence[Result]) -> list[dict[str, object]]:
+    return [{"rank": rank, **result.to_json()} for rank, result in enumerate(results, 1)]

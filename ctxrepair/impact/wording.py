@@ -95,6 +95,35 @@ def sentence(reason: Reason) -> str:
             return f"what you added is missing here,{at_line}"
         case ReasonKind.NOT_STAGED:
             return "edited, but not staged"
+        case ReasonKind.USES_REMOVED:
+            return f"still uses it{at_line}, but it is gone"
+        case ReasonKind.USES_RENAMED:
+            return f"still uses it{at_line}, but it is now {names}"
+        case ReasonKind.USES_MOVED:
+            return f"still uses it{at_line}, but it is now in {names}"
+        case ReasonKind.UNKNOWN_KEYWORD:
+            return f"still passes {names}{at_line}, which it no longer takes"
+        case ReasonKind.NOT_IMPLEMENTED:
+            return f"does not implement {names}"
+        case ReasonKind.NOT_IMPORTED:
+            return f"uses {names}{at_line} without importing it"
+        case ReasonKind.REPLACED_TEXT:
+            return f"the text that you replaced is still here,{at_line}"
+        case ReasonKind.STALE_NAME:
+            return f"still mentions {names}{at_line}"
+        case ReasonKind.MISSING_MEMBER:
+            return f"lists {_listed(reason.names[1:])}, but not {reason.names[0]}"
+        case ReasonKind.LAST_USE_GONE:
+            return f"the last use of {names} is gone"
+        case ReasonKind.USUAL_COMPANION:
+            return f"changed in {reason.count} of {plural(reason.total or 0, 'commit')} like this one"
+
+        case ReasonKind.REFERS_TO_TARGET:
+            return f"uses it{at_line}"
+        case ReasonKind.IMPORTS_TARGET:
+            return f"imports it{at_line}"
+        case ReasonKind.NAMES_TARGET:
+            return f"has its name{at_line}"
         case _:
             assert_never(reason.kind)
 

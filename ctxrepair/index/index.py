@@ -1,12 +1,12 @@
 """A snapshot's methods, numbered in the order of their paths and lines."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ctxrepair.index.bags import BITS, Bag
+from ctxrepair.index.places import Place
 from ctxrepair.index.schema import Label, Tables
 from ctxrepair.index.tables import Entry, entries_of
 from ctxrepair.repo.snapshot import Snapshot
@@ -16,22 +16,7 @@ from ctxrepair.syntax.language import dotted
 VERSION = 2  # of the derived columns
 
 
-@dataclass(frozen=True)
-class MethodInfo:
-    """A method as users see it. `symbol` is a valid target; `short` is for reading."""
-
-    symbol: str
-    name: str
-    path: str
-    line: int
-    end_line: int
-    short: str
-
-    def to_json(self) -> dict[str, object]:
-        return {key: getattr(self, key) for key in ("symbol", "name", "path", "line", "end_line")}
-
-
-def _describe(entry: Entry, label: Label, line: int, end_line: int, clashes: bool) -> MethodInfo:
+def _describe(entry: Entry, label: Label, line: int, end_line: int, clashes: bool) -> Place:
     """`clashes` says that another file has a method of the same full name."""
     owner = dotted(entry.module, label.scope)
     member = label.name + label.signature
@@ -41,7 +26,7 @@ def _describe(entry: Entry, label: Label, line: int, end_line: int, clashes: boo
         symbol = f"{owner}{label.separator}{member}"
     nearest_owner = label.scope or re.split(r"[./]", entry.module)[-1]
     short = f"{nearest_owner}{label.separator}{member}".lstrip(".")
-    return MethodInfo(symbol, label.name, entry.path, line, end_line, short)
+    return Place(symbol, label.name, entry.path, line, end_line, short)
 
 
 def derive(arrays: Arrays) -> Arrays:
@@ -100,7 +85,7 @@ class Index(Tables):
         text = self.labels.byte[self._label_starts[method] : self._label_starts[method + 1]]
         return Label(*text.tobytes().decode().split("\0"))
 
-    def method(self, method: int) -> MethodInfo:
+    def method(self, method: int) -> Place:
         entry = self.entries[self.file[method]]
         line, end_line = int(self.methods.line[method]), int(self.methods.end_line[method])
         return _describe(entry, self.label(method), line, end_line, self._clashes[method])

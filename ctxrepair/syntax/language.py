@@ -83,6 +83,8 @@ class Language:
     more_queries: tuple[str, ...] = ()  # files shared with a related language
     # Code -> as many bytes, without what is known to derail the grammar. Only outlines are read from them.
     simplify: Callable[[bytes], bytes] | None = None
+    # For code inside another format: a file's text -> only its code, with each line where it was.
+    embedded: Callable[[str], str] | None = None
     ending: bytes = b""  # put after the code, for a grammar that could look for it forever
     # An import's dotted name -> the other names under which it may be found, best first.
     import_aliases: Callable[[str], Iterable[str]] = lambda _name: ()

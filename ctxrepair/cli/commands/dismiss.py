@@ -6,7 +6,7 @@ from ctxrepair.check import dismissals
 from ctxrepair.cli.commands.completion import complete_target
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import printable
-from ctxrepair.index.index import MethodInfo
+from ctxrepair.index.places import Place
 from ctxrepair.index.project import Project, open_project
 from ctxrepair.index.targets import resolve
 
@@ -28,7 +28,7 @@ def command(first: str, second: str) -> None:
         click.echo(f"{names} was dismissed already.")
 
 
-def _one_method(project: Project, target: str) -> MethodInfo:
+def _one_method(project: Project, target: str) -> Place:
     try:
         index, methods = resolve(project, project.snapshot(), [target])
     except CtxError:  # the change may have removed it

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from ctxrepair.feedback import printable
 from ctxrepair.impact.report import Report
-from ctxrepair.index.index import MethodInfo
+from ctxrepair.index.places import Place
 
 
 def mermaid(report: Report) -> Iterator[str]:
     """Each result hangs from its target by its strongest reason."""
     yield "graph LR"
     targets_with_results = [result.target for result in report.results]
-    nodes: dict[MethodInfo, str] = {}
+    nodes: dict[Place, str] = {}
     for target in targets_with_results or report.targets:
         if target not in nodes:
             nodes[target] = f"t{len(nodes) + 1}"

@@ -6,7 +6,7 @@ import click
 
 from ctxrepair.feedback import printable
 from ctxrepair.impact.report import Report, Result
-from ctxrepair.index.index import MethodInfo
+from ctxrepair.index.places import Place
 from ctxrepair.repo.git import Repository
 
 WIDTH = 80
@@ -28,7 +28,7 @@ def in_one_line(result: Result) -> str:
     return f"{result.method.short} may need to change with {result.target.short}: {'; '.join(result.reasons)}"
 
 
-def place_of(method: MethodInfo, repo: Repository) -> str:
+def place_of(method: Place, repo: Repository) -> str:
     return f"{repo.shown_path(method.path)}:{method.line}"
 
 
