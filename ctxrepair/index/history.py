@@ -2,7 +2,7 @@
 
 import marshal
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ from ctxrepair.text import Unreadable, decode
 if TYPE_CHECKING:
     from ctxrepair.syntax.compare import MethodChange
 
-VERSION = 1
+VERSION = 2
 MOST_FILES_IN_COMMIT = 25  # a larger commit is a sweep, and says little about what belongs together
 CHANGES_PER_READ = 25
 
@@ -69,6 +69,10 @@ class History:
     def paths(self) -> list[str]:
         return self._path_bytes.tobytes().decode(errors="surrogateescape").split("\0")[:-1]
 
+    @cached_property
+    def path_numbers(self) -> dict[str, int]:
+        return {path: number for number, path in enumerate(self.paths)}
+
     def commit_id(self, age: int) -> str:
         return str(self.commits.id[age].decode())
 
@@ -92,29 +96,46 @@ class History:
         return FileChange(path, path, old_blob, self.changes.blob[number].decode())
 
 
-def read_history(project: Project, tip: str | None) -> History:
-    """The last `ctx.history` commits up to `tip`; with no tip, an empty history."""
+def read_history(project: Project, tip: str | None, every_file: bool = False) -> History:
+    """The last `ctx.history` commits up to `tip`; with no tip, an empty history.
+
+    Without `every_file`, source files alone count: for what is a sweep too, and so for the commits' ages.
+    The models of methods were trained on that view.
+    """
     repo, limit = project.repo, project.settings.history
     if tip is None or not limit:
         return History(project, _tabulate([], {}))
     # A fetch can deepen an incomplete clone without moving its tip.
     if repo.shallow or repo.partial or project.replaying:
-        return History(project, _read_tables(project, tip))
-    kind, key = f"history{VERSION}", digest(tip, limit, repo.replacements)
+        return History(project, _read_tables(project, tip, every_file))
+    kind, key = f"history{VERSION}.{every_file}", digest(tip, limit, repo.replacements)
     arrays = project.cache.load_arrays(kind, key)
     if arrays is None:
-        arrays = _read_tables(project, tip)
+        arrays = _read_tables(project, tip, every_file)
         project.cache.save_arrays(kind, key, arrays)
     return History(project, arrays)
 
 
-def _read_tables(project: Project, tip: str) -> Arrays:
+def _read_tables(project: Project, tip: str, every_file: bool) -> Arrays:
     commits = log.list_commits(project.repo, tip, project.settings.history)
+    if every_file:
+        return _tabulate(commits, all_changes(project, commits))
     return _tabulate(commits, source_changes(project, commits))
 
 
 def source_changes(project: Project, commits: list[Commit]) -> dict[str, list[FileChange]]:
-    """Each commit's changes to supported source files. Other commits may be listed too.
+    """Each commit's changes to supported source files."""
+    changes_of = all_changes(project, commits)
+    is_source = cache(language_of)
+    sources = {}
+    for commit in commits:
+        if commit.id in changes_of:
+            sources[commit.id] = [change for change in changes_of[commit.id] if is_source(change.path)]
+    return sources
+
+
+def all_changes(project: Project, commits: list[Commit]) -> dict[str, list[FileChange]]:
+    """Each commit's changes to any file. Other commits may be listed too.
 
     They come from memory, else from the cache, else from Git.
     """
@@ -128,8 +149,8 @@ def source_changes(project: Project, commits: list[Commit]) -> dict[str, list[Fi
     unread = [commit for commit in commits if commit.id not in known]
     to_store = {}
     for commit_id, changes in log.file_changes(project.repo, unread).items():
-        known[commit_id] = [change for change in changes if language_of(change.path)]
-        to_store[commit_id] = marshal.dumps(list(map(tuple, known[commit_id])))
+        known[commit_id] = changes
+        to_store[commit_id] = marshal.dumps(list(map(tuple, changes)))
     project.cache.put_many(kind, to_store)
     return known
 
