@@ -12,7 +12,8 @@ from ctxrepair.repo.attributes import Conversion
 from ctxrepair.repo.snapshot import Snapshot, why_unread
 from ctxrepair.syntax.compare import MethodChange, Version, compare
 from ctxrepair.syntax.extract import definitions
-from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.parse import Parsed, parse
 from ctxrepair.text import Unreadable, decode
 
@@ -36,7 +37,7 @@ class Edit:
 
 def edits_between(old: Snapshot, new: Snapshot, wanted: Callable[[str], bool] = bool) -> list[Edit]:
     """Comments, formatting and methods that only moved, even to another file, are no edits."""
-    paths = [path for path in old.changed_paths(new) if wanted(path)]
+    paths = [path for path in old.changed_paths(new) if wanted(path) and _language(old, new, path)]
     edits = [Edit(path, path, change.old, change.new) for path, change in _changes(old, new, paths)]
     return _follow_moves(edits)
 
@@ -67,7 +68,7 @@ def _changes(old: Snapshot, new: Snapshot, paths: list[str]) -> Iterator[tuple[s
     for batch in batches(paths, FILES_PER_READ):
         before, after = old.read_many(old.blobs.keys() & batch), new.read_many(new.blobs.keys() & batch)
         for path in batch:
-            if not (language := language_of(path)):
+            if not (language := _language(old, new, path)):
                 continue
             try:
                 parsed = parse(language, _text(old, before, path))
@@ -84,6 +85,10 @@ def _changes(old: Snapshot, new: Snapshot, paths: list[str]) -> Iterator[tuple[s
                 edited.release_tree()
             for change in changes:
                 yield path, change
+
+
+def _language(old: Snapshot, new: Snapshot, path: str) -> Language | None:
+    return language_in(new, path) or language_in(old, path)
 
 
 def _text(snapshot: Snapshot, contents: dict[str, bytes | None], path: str) -> str:

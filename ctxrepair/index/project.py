@@ -1,5 +1,6 @@
 """A repository with its settings and its cache: where every command starts."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -19,10 +20,16 @@ from ctxrepair.repo.settings import Settings, read_settings
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.store.arrays import Arrays
 from ctxrepair.store.cache import Cache, digest
-from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.languages import language_in, language_of
 from ctxrepair.syntax.roles import role_of_path
 
 INDEX_KIND = f"index{tables.VERSION}.{VERSION}"
+
+# They say what an import means, so they count from the moment that they are saved, as source does.
+_MANIFEST = re.compile(
+    r"(^|/)(package\.json|[jt]sconfig[^/]*\.json|pnpm-workspace\.yaml|go\.(mod|work)|Cargo\.toml"
+    r"|pyproject\.toml|setup\.cfg|\.gitattributes)$"
+)
 
 
 @dataclass
@@ -36,16 +43,16 @@ class Project:
     _shown: dict[str, bool] = field(default_factory=dict)
 
     def snapshot(self, rev: str | None = None) -> Snapshot:
-        """The supported source files of a revision, or of the working tree."""
+        """The files of a revision, or of the working tree."""
         if rev is not None:
             return self.at_commit(self.repo.commit(rev))
-        return self._with_history(snapshots.working_tree(self.repo, language_of))
+        return self._with_history(snapshots.working_tree(self.repo, _is_source_or_manifest))
 
     def at_commit(self, commit: str | None) -> Snapshot:
-        return snapshots.at_commit(self.repo, commit, language_of)
+        return snapshots.at_commit(self.repo, commit)
 
     def staged(self) -> Snapshot:
-        return self._with_history(snapshots.staged(self.repo, language_of))
+        return self._with_history(snapshots.staged(self.repo))
 
     def _with_history(self, snapshot: Snapshot) -> Snapshot:
         if snapshot.commit is None:
@@ -61,9 +68,22 @@ class Project:
             self._shown[path] = bool(wanted) and not excluded
         return self._shown[path]
 
+    def shows_in(self, snapshot: Snapshot, path: str) -> bool:
+        """Whether it is source that results may come from, with all that the snapshot tells of it."""
+        if path not in snapshot.languages:
+            return self.shows(path)
+        is_source = language_in(snapshot, path) is not None
+        return is_source and self.role(snapshot, path) in (None, *self.settings.include)
+
+    def role(self, snapshot: Snapshot, path: str) -> str | None:
+        """Of any file: "tests", "generated", "vendored", "excluded", or None for the product itself."""
+        if any(_matches(path, pattern) for pattern in self.settings.exclude):
+            return "excluded"
+        return role_of_path(language_in(snapshot, path), path)
+
     def index(self, snapshot: Snapshot, also: Collection[str] = ()) -> Index:
         """The files that results may come from, and `also` some others, such as a target's."""
-        extra = set(also)
+        extra = {path for path in also if language_in(snapshot, path)}
         paths = [path for path in snapshot.blobs if self.shows(path) or path in extra]
         index = self.index_of(snapshot, paths)
         shown_files = np.array([self.shows(entry.path) for entry in index.entries], bool)
@@ -114,6 +134,10 @@ def open_project(start: Path | str = ".", replaying: bool = False) -> Project:
     repo = open_repository(start)
     settings = read_settings(repo)
     return Project(repo, settings, Cache(repo.common_dir.resolve(), settings.cache_limit), replaying)
+
+
+def _is_source_or_manifest(path: str) -> bool:
+    return bool(language_of(path) or _MANIFEST.search(path))
 
 
 def report_skipped(index: Index) -> None:

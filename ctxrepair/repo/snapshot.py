@@ -10,7 +10,7 @@ from ctxrepair.repo.attributes import Conversion, conversions
 from ctxrepair.repo.blobs import MAX_FILE_BYTES, blob_id, read_blobs
 from ctxrepair.repo.git import Repository
 
-Wanted = Callable[[str], object]  # which paths to list
+Wanted = Callable[[str], object]  # a test of a path
 
 REGULAR_FILE = "100"  # how the modes of files start; links and submodules have others
 
@@ -27,6 +27,7 @@ class Snapshot:
     unstored: dict[str, bytes | None] = field(default_factory=dict)  # contents that Git does not hold
     stored_as: dict[str, str] = field(default_factory=dict)  # Git's own ids of unedited, filtered files
     converted: dict[str, Conversion] | None = None  # of all its files, if they have been looked up
+    languages: dict[str, str] = field(default_factory=dict)  # names, where the extension does not decide
 
     def read_many(self, paths: Iterable[str]) -> dict[str, bytes | None]:
         """An oversized or unreadable file gives None. One that a partial clone lacks is left out."""
@@ -53,49 +54,53 @@ class Snapshot:
         """Some of its files, as little to send to another process."""
         blobs = {path: self.blobs[path] for path in paths}
         unstored = {blob: self.unstored[blob] for blob in blobs.values() if blob in self.unstored}
-        return Snapshot(self.repo, blobs, self.commit, unstored)
+        languages = {path: self.languages[path] for path in blobs if path in self.languages}
+        return Snapshot(self.repo, blobs, self.commit, unstored, languages=languages)
 
     def changed_paths(self, other: "Snapshot") -> list[str]:
         own, others = self.blobs | self.stored_as, other.blobs | other.stored_as
         return sorted({path for path, _ in own.items() ^ others.items()})
 
 
-def at_commit(repo: Repository, commit: str | None, wanted: Wanted) -> Snapshot:
+def at_commit(repo: Repository, commit: str | None) -> Snapshot:
     """With no commit, the empty project that comes before the first."""
     if not commit:
         return Snapshot(repo, {}, None)
     blobs = {}
     for entry in _entries(repo, "ls-tree", "-r", "--full-tree", commit):
         details, _, path = entry.partition("\t")
-        if details.startswith(REGULAR_FILE) and wanted(path):
+        if details.startswith(REGULAR_FILE):
             blobs[path] = details.rpartition(" ")[2]
     return Snapshot(repo, blobs, commit)
 
 
-def staged(repo: Repository, wanted: Wanted) -> Snapshot:
+def staged(repo: Repository) -> Snapshot:
     """What a commit would record. Git itself reads the index, since a hook may be given a temporary one."""
     _require_working_tree(repo)
     blobs = {}
     for entry in _entries(repo, "ls-files", "--stage"):
         details, _, path = entry.partition("\t")
         mode, blob, stage = details.split(" ")
-        if mode.startswith(REGULAR_FILE) and stage in "02" and wanted(path):  # in a conflict, 2 is ours
+        if mode.startswith(REGULAR_FILE) and stage in "02":  # in a conflict, 2 is ours
             blobs[path] = blob
     return Snapshot(repo, blobs, repo.head())
 
 
-def working_tree(repo: Repository, wanted: Wanted) -> Snapshot:
-    """Tracked and untracked files, but not ignored ones. Most are as Git stores them, and are not read."""
+def working_tree(repo: Repository, is_source: Wanted) -> Snapshot:
+    """Tracked files, and untracked source that is not ignored. Most are as Git stores them, and not read."""
     _require_working_tree(repo)
-    blobs, edited, outside_checkout = _list_working_files(repo, wanted)
+    blobs, edited, outside_checkout = _list_working_files(repo, is_source)
     converted = conversions(repo, blobs.keys() | edited)
     # Of a file under a filter, Git may hold only a pointer or a cipher.
     filtered = {path for path, conversion in converted.items() if conversion.filter}
+    filtered_data = {path for path in filtered if not is_source(path)}
+    filtered -= filtered_data
     stored_as = {path: blobs[path] for path in filtered - edited}
     unstored: dict[str, bytes | None] = {}
     for path in edited | filtered:
         try:
-            blobs[path], content = _read_working_file(repo, path, converted.get(path, Conversion()).encoding)
+            conversion = converted.get(path, Conversion())
+            blobs[path], content = _read_working_file(repo, path, conversion, path in filtered_data)
             unstored[blobs[path]] = content
         except (FileNotFoundError, NotADirectoryError):
             if path not in outside_checkout:
@@ -103,14 +108,14 @@ def working_tree(repo: Repository, wanted: Wanted) -> Snapshot:
     return Snapshot(repo, blobs, repo.head(), unstored, stored_as, converted)
 
 
-def _list_working_files(repo: Repository, wanted: Wanted) -> tuple[dict[str, str], set[str], set[str]]:
+def _list_working_files(repo: Repository, is_source: Wanted) -> tuple[dict[str, str], set[str], set[str]]:
     """The index's blob ids, the files that may differ from them, and those left out of a sparse checkout."""
     blobs, edited, outside_checkout = {}, set(), set()
     for entry in _entries(repo, "ls-files", "-v", "--stage", "--modified", "--others", "--exclude-standard"):
         tag, details, path = entry[0], "", entry[2:]
         if tag != "?":  # an untracked file has no details
             details, _, path = path.partition("\t")
-        if not wanted(path):
+        elif not is_source(path):
             continue
         if details.startswith(REGULAR_FILE):
             blobs[path] = details.split(" ")[1]
@@ -126,15 +131,19 @@ def why_unread(blob: str) -> str:
     return blob.removeprefix(_UNREAD) if blob.startswith(_UNREAD) else _TOO_LARGE
 
 
-def _read_working_file(repo: Repository, path: str, encoding: str) -> tuple[str, bytes | None]:
+def _read_working_file(
+    repo: Repository, path: str, conversion: Conversion, is_filtered_data: bool
+) -> tuple[str, bytes | None]:
     """Its id and its content, in the encoding in which Git would store it."""
-    place = f"{repo.root}/{path}"
+    place, encoding = f"{repo.root}/{path}", conversion.encoding
     try:
         status = os.lstat(place)
         if not stat.S_ISREG(status.st_mode):  # a link's target is listed under its own name
             raise FileNotFoundError(place)
         if status.st_size > MAX_FILE_BYTES:
             return _UNREAD + _TOO_LARGE, None
+        if is_filtered_data:
+            return f"{_UNREAD}is data under the Git filter '{conversion.filter}'", None
         with open(place, "rb") as stream:  # noqa: PTH123
             content = stream.read()
         if encoding:

@@ -12,6 +12,7 @@ from ctxrepair.index.project import Project
 from ctxrepair.repo.blobs import hunks
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.extract import definitions
+from ctxrepair.syntax.languages import EXTENSIONS, language_in
 from ctxrepair.syntax.lexer import lex
 from ctxrepair.syntax.outline import Outline
 from ctxrepair.syntax.parse import parse
@@ -79,6 +80,9 @@ class Locator:
             path = given["path"]  # as our own JSON gives it: from the root
         if path not in self.snapshot.blobs:
             return None
+        if not language_in(self.snapshot, path):
+            supported = ", ".join(EXTENSIONS)
+            raise CtxError(f"{given['path']} is not in a supported language; those are {supported}")
         file = self.file(path)
         line = int(given["line"])
         end_line = int(given["end"] or line)
