@@ -1,19 +1,18 @@
 """A patch is a value: the same one is shown, tried and applied, and no byte outside it changes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 from ctxrepair.errors import CtxError
-from ctxrepair.fix.diffs import git_diff
 from ctxrepair.fix.members.member import Bug, Lines
-from ctxrepair.repo.attributes import Conversion, conversions
 from ctxrepair.repo.git import Repository
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.repo.writing import rewrite_files
+from ctxrepair.syntax.diffs import git_diff
+from ctxrepair.syntax.editing import LineEdit, decode_working_file, edited_text, new_text, written_lines
 from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.languages import language_in, language_of
 from ctxrepair.text import Source, Unreadable, decode, split_lines
 
 
@@ -34,12 +33,14 @@ class SourceFile:
     @cached_property
     def written_lines(self) -> list[str]:
         """With their line ends."""
-        return re.findall(r".*\n|.+", self.source.text)
+        return written_lines(self.source.text)
 
     @cached_property
     def language(self) -> Language:
-        language = language_of(self.path)
-        assert language  # a snapshot holds only source files
+        language = language_of(self.path, self.content)
+        if self.snapshot:
+            language = language_in(self.snapshot, self.path) or language
+        assert language  # only source files are read
         return language
 
     def bug(self, line: int, end_line: int, insert: bool = False) -> Bug:
@@ -66,16 +67,13 @@ class Patch:
         return self.file.lines[self.line - 1 : self.end_line]
 
     @property
+    def edit(self) -> LineEdit:
+        return LineEdit(self.file.path, self.line, self.end_line, self.replacement)
+
+    @property
     def text(self) -> str:
-        """The replacement with line ends. A line that stays keeps its own; new ones take a neighbour's."""
-        written = self.file.written_lines
-        endings = [_ending(line) for line in written[self.line - 1 : self.end_line]]
-        usual_ending = endings[0] or _ending(written[self.line - 2]) or "\n"
-        ending_of = dict(zip(self.old, endings, strict=True))
-        lines = [line + (ending_of.get(line) or usual_ending) for line in self.replacement]
-        if lines and not endings[-1]:  # the file ends here, without a line end
-            lines[-1] = self.replacement[-1]
-        return "".join(lines)
+        """The replacement with line ends."""
+        return new_text(self.file.written_lines, self.edit)
 
     @property
     def content(self) -> bytes:
@@ -92,12 +90,11 @@ def read_source(snapshot: Snapshot, path: str, on_disk: bool) -> SourceFile:
     """With `on_disk`, the very bytes of the working file, which Git may have converted."""
     repo = snapshot.repo
     content = snapshot.read(path)
-    encoding = ""
-    if on_disk and repo.root and (repo.root / path).is_file():
-        content = (repo.root / path).read_bytes()
-        encoding = conversions(repo, [path]).get(path, Conversion()).encoding
     try:
-        return SourceFile(repo, path, content, decode(content, encoding), snapshot)
+        if on_disk and repo.root and (repo.root / path).is_file():
+            content = (repo.root / path).read_bytes()
+            return SourceFile(repo, path, content, decode_working_file(repo, path, content), snapshot)
+        return SourceFile(repo, path, content, decode(content), snapshot)
     except Unreadable as problem:
         raise CtxError(f"{repo.shown_path(path)} {problem}; name a source file") from None
 
@@ -127,16 +124,5 @@ def _rewritten(
 
 def _patched(file: SourceFile, patches: list[Patch]) -> bytes:
     """The file with those of the patches that are for it."""
-    lines = list(file.written_lines)
-    # From the bottom up, so that no patch moves the lines of the next.
-    for patch in sorted(patches, key=lambda patch: -patch.line):
-        if patch.file.path == file.path:
-            lines[patch.line - 1 : patch.end_line] = [patch.text]
-    return file.source.encode("".join(lines))
-
-
-def _ending(line: str) -> str:
-    for ending in ("\r\n", "\n"):
-        if line.endswith(ending):
-            return ending
-    return ""
+    edits = [patch.edit for patch in patches if patch.file.path == file.path]
+    return file.source.encode(edited_text(file.written_lines, edits))

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ctxrepair.impact.reasons import Location, Reason
 from ctxrepair.index.places import Place
+from ctxrepair.syntax.editing import LineEdit
+
+__all__ = ["CallLink", "LineEdit", "Report", "Result"]
 
 JSON_VERSION = 1
 
@@ -18,15 +20,6 @@ class CallLink:
 
     def to_json(self) -> dict[str, object]:
         return {"caller": self.caller.symbol, "callee": self.callee.symbol, "line": self.line}
-
-
-class LineEdit(NamedTuple):
-    """New text for whole lines of a file, as it is after the change. An insertion has `end_line < line`."""
-
-    path: str
-    line: int
-    end_line: int
-    lines: tuple[str, ...]  # without their line ends
 
 
 @dataclass(frozen=True)
@@ -44,6 +37,7 @@ class Result:
     anchor: Location | None = None  # a changed line that a warning belongs to; only when asked for
     certain: bool = False  # a warning: the code is plainly broken; a use: more than the name matches
     edits: tuple[LineEdit, ...] = ()  # all that it takes to mend a warning, where that is known
+    patch: str | None = None  # those edits as a diff for `git apply`
 
     def to_json(self) -> dict[str, object]:
         fields: dict[str, object] = {
@@ -61,6 +55,8 @@ class Result:
         if self.same_edit:
             old, new = self.same_edit
             fields["same_edit"] = {"old": old, "new": new}
+        if self.patch:
+            fields["patch"] = self.patch
         return fields
 
 

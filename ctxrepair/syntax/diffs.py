@@ -1,66 +1,81 @@
 """Diffs that `git apply` accepts, as text that JSON can carry.
 
-The unified hunk is written here and not by Git, because JSON carries only Unicode: the context must shrink,
+The unified hunks are written here and not by Git, because JSON carries only Unicode: the context must shrink,
 on either side alone, to leave out neighbours that are not UTF-8.
 """
 
+import io
 import os
 import re
 
-from ctxrepair.repo.blobs import blob_id
+from ctxrepair.repo.blobs import Hunk, blob_id
 from ctxrepair.repo.diffs import binary_patch_body
 from ctxrepair.repo.git import Repository
-from ctxrepair.syntax.alignment import common_ends
+from ctxrepair.syntax.hunks import git_range, line_hunks, new_slice, old_slice
 from ctxrepair.text import decode
 
 CONTEXT_LINES = 3
 
-_LINE_WITH_ITS_END = re.compile(rb".*\n|.+")
 _NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]')
 
 
-def git_diff(repo: Repository, path: str, old: bytes, new: bytes, encoding: str) -> str:
+def git_diff(
+    repo: Repository, path: str, old: bytes, new: bytes, encoding: str, context: int = CONTEXT_LINES
+) -> str:
     """A unified diff, or Git's binary form where the lines that it would have to quote are not UTF-8."""
     if not _is_text(old):
         old, new = _as_git_reads_them(repo, path, old, new, encoding)
     old_name = _quoted(f"a/{path}")
     new_name = _quoted(f"b/{path}")
-    hunk = _hunk(old, new)
-    if hunk is None:
+    old_lines = io.BytesIO(old).readlines()
+    new_lines = io.BytesIO(new).readlines()
+    body = b""
+    for group in _close_together(line_hunks(old_lines, new_lines), context):
+        body += _unified_hunk(old_lines, new_lines, group, context)
+
+    if not _is_text(body):
         header = f"diff --git {old_name} {new_name}\nindex {blob_id(repo, old)}..{blob_id(repo, new)}\n"
         return header + binary_patch_body(old, new)
     if " " in path and not old_name.startswith('"'):
         # A tab shows where such a name ends.
-        return f"--- {old_name}\t\n+++ {new_name}\t\n{hunk}"
-    return f"--- {old_name}\n+++ {new_name}\n{hunk}"
+        return f"--- {old_name}\t\n+++ {new_name}\t\n{body.decode()}"
+    return f"--- {old_name}\n+++ {new_name}\n{body.decode()}"
 
 
-def _hunk(old: bytes, new: bytes) -> str | None:
-    """One hunk from the first change to the last. None if it would have to hold what is not text."""
-    old_lines = _LINE_WITH_ITS_END.findall(old)
-    new_lines = _LINE_WITH_ITS_END.findall(new)
-    same_before, same_after = common_ends(old_lines, new_lines)
-    removed = old_lines[same_before : len(old_lines) - same_after]
-    added = new_lines[same_before : len(new_lines) - same_after]
+def _close_together(hunks: list[Hunk], context: int) -> list[list[Hunk]]:
+    """Hunks whose context would overlap are written as one."""
+    groups: list[list[Hunk]] = []
+    for hunk in hunks:
+        if groups and old_slice(hunk).start - old_slice(groups[-1][-1]).stop <= 2 * context:
+            groups[-1].append(hunk)
+        else:
+            groups.append([hunk])
+    return groups
 
-    above = old_lines[:same_before][-CONTEXT_LINES:]
+
+def _unified_hunk(old_lines: list[bytes], new_lines: list[bytes], group: list[Hunk], context: int) -> bytes:
+    old_start, old_stop = old_slice(group[0]).start, old_slice(group[-1]).stop
+    new_start, new_stop = new_slice(group[0]).start, new_slice(group[-1]).stop
+    above = old_lines[max(old_start - context, 0) : old_start]
     while not _is_text(b"".join(above)):
         above.pop(0)
-    below = old_lines[len(old_lines) - same_after :][:CONTEXT_LINES]
+    below = old_lines[old_stop : old_stop + context]
     # With no line below it, Git would take the hunk for the end of the file.
     while len(below) > 1 and not _is_text(b"".join(below)):
         below.pop()
 
-    body = b"".join(
-        [_marked(b" ", above), _marked(b"-", removed), _marked(b"+", added), _marked(b" ", below)]
-    )
-    if not _is_text(body):
-        return None
-    skipped = same_before - len(above)
-    context = len(above) + len(below)
-    old_range = _line_range(skipped, context + len(removed))
-    new_range = _line_range(skipped, context + len(added))
-    return f"@@ -{old_range} +{new_range} @@\n{body.decode()}"
+    old_range = git_range(old_start - len(above), len(above) + old_stop - old_start + len(below))
+    new_range = git_range(new_start - len(above), len(above) + new_stop - new_start + len(below))
+    pieces = [b"@@ -%d,%d +%d,%d @@\n" % (*old_range, *new_range), _marked(b" ", above)]
+    position = old_start
+    for hunk in group:
+        removed = old_slice(hunk)
+        pieces.append(_marked(b" ", old_lines[position : removed.start]))
+        pieces.append(_marked(b"-", old_lines[removed]))
+        pieces.append(_marked(b"+", new_lines[new_slice(hunk)]))
+        position = removed.stop
+    pieces.append(_marked(b" ", below))
+    return b"".join(pieces)
 
 
 def _marked(sign: bytes, lines: list[bytes]) -> bytes:
@@ -68,13 +83,6 @@ def _marked(sign: bytes, lines: list[bytes]) -> bytes:
     if text and not text.endswith(b"\n"):
         text += b"\n\\ No newline at end of file\n"
     return text
-
-
-def _line_range(skipped: int, count: int) -> str:
-    """An empty range is named by the line before it."""
-    if count == 0:
-        return f"{skipped},0"
-    return f"{skipped + 1},{count}"
 
 
 def _as_git_reads_them(
