@@ -5,6 +5,7 @@ import time
 
 from ctxrepair.feedback import notice, plural, progress
 from ctxrepair.fix.ensemble import Ensemble
+from ctxrepair.fix.locate.embedded import bug_at
 from ctxrepair.fix.locate.places import Place
 from ctxrepair.fix.merging import Candidate
 from ctxrepair.fix.patch import Patch
@@ -62,7 +63,7 @@ def _ask(
     candidates = {}
     for place in progress(places, label, len(places)):
         started = time.monotonic()
-        candidates[place] = ensemble.candidates(place.file.bug(place.line, place.end_line, insert))
+        candidates[place] = ensemble.candidates(bug_at(place.file, place.line, place.end_line, insert))
         finished = time.monotonic()
         next_would_finish = finished + (finished - started)
         if next_would_finish > deadline:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ctxrepair.errors import CtxError
+from ctxrepair.fix.locate.embedded import bug_at, wrapped_lines
 from ctxrepair.fix.locate.places import Locator
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.render import render
@@ -15,7 +16,7 @@ from ctxrepair.index.places import Place
 from ctxrepair.index.project import Project
 from ctxrepair.index.targets import Target
 from ctxrepair.syntax.alignment import difference
-from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.lexer import Tokens, is_break, lex, unindented
 from ctxrepair.syntax.sequences import Span, is_balanced, positions_of, triples
 
@@ -29,7 +30,7 @@ FEWEST_NAMES = 2
 
 def find_twins(project: Project, patch: Patch) -> tuple[Twin, ...]:
     """To be called while the file still holds the bug."""
-    site = BugSite(patch.file.bug(patch.line, patch.end_line))
+    site = BugSite(bug_at(patch.file, patch.line, patch.end_line))
     if not site.method or not site.tokens:
         return ()
     methods = _related_methods(project, patch, site.method.name)
@@ -39,7 +40,7 @@ def find_twins(project: Project, patch: Patch) -> tuple[Twin, ...]:
     patched_lines = _lines_of(patch)
     twins = []
     for method in methods:
-        if language_of(method.path) is not site.language:
+        if language_in(locator.snapshot, method.path) not in (site.language, patch.file.language):
             continue
         try:
             file = patch.file if method.path == patch.file.path else locator.file(method.path)
@@ -68,8 +69,11 @@ def _lines_of(patch: Patch) -> set[tuple[str, int]]:
 def _twins_in(file: SourceFile, method: Place, site: BugSite, fixed: Tokens) -> Iterator[Patch]:
     """Try each stretch of the method that has as many lines as the bug."""
     further_lines = len(site.bug.text) - 1
+    wrapped = wrapped_lines(file)
     for line in range(method.line, method.end_line - further_lines + 1):
         end_line = line + further_lines
+        if not wrapped.isdisjoint(range(line, end_line + 1)):
+            continue
         tokens = lex(site.language, file.lines[line - 1 : end_line])
         edited = _fix_with_renames(site, fixed, tokens)
         if edited is None:
@@ -77,7 +81,7 @@ def _twins_in(file: SourceFile, method: Place, site: BugSite, fixed: Tokens) -> 
         if edited is None:
             continue
 
-        twin_site = BugSite(file.bug(line, end_line))
+        twin_site = BugSite(bug_at(file, line, end_line))
         if _is_added_already(twin_site, edited) or _uses_unknown_variable(twin_site, edited):
             continue
         replacement = render(twin_site, edited)

@@ -6,30 +6,29 @@ import numpy as np
 
 from ctxrepair.index.bags import terms_of
 from ctxrepair.index.index import Index
-from ctxrepair.syntax.languages import language_of
+from ctxrepair.index.texts import Lines, Texts
+from ctxrepair.syntax.embedded import code_lines
+from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.lexer import tokenize
-from ctxrepair.text import decode
 
 
 class Excerpts:
     def __init__(self, index: Index) -> None:
         self.index = index
-        self._lines: dict[str, list[str]] = {}
+        self.texts = Texts(index.snapshot)
+        self._code: dict[str, tuple[Language, Lines]] = {}
         self._tokens: dict[int, list[str]] = {}
 
     def prepare(self, methods: Iterable[int]) -> None:
         """Reading files together is much quicker than one at a time."""
-        paths = {self.index.path_of(method) for method in methods} - self._lines.keys()
-        contents = self.index.snapshot.read_many(paths)
-        self._lines |= {path: decode(contents.get(path) or b"").text.split("\n") for path in paths}
+        self.texts.prepare({self.index.path_of(method) for method in methods})
 
     def text(self, method: int) -> str:
         """Its whole lines, comments included."""
-        path = self.index.path_of(method)
-        if path not in self._lines:
-            self.prepare([method])
+        _, lines = self._code_of(self.index.path_of(method))
         first, last = self.index.methods.line[method], self.index.methods.end_line[method]
-        return "\n".join(self._lines[path][first - 1 : last])
+        return "\n".join(lines[first - 1 : last])
 
     def shared(self, bag: str, first: int, second: int) -> list[str]:
         """The tokens that both methods have in a bag of whole tokens."""
@@ -43,7 +42,13 @@ class Excerpts:
 
     def _distinct_tokens(self, method: int) -> list[str]:
         if method not in self._tokens:
-            language = language_of(self.index.path_of(method))
-            assert language
+            language, _ = self._code_of(self.index.path_of(method))
             self._tokens[method] = list(dict.fromkeys(tokenize(language, self.text(method))))
         return self._tokens[method]
+
+    def _code_of(self, path: str) -> tuple[Language, Lines]:
+        if path not in self._code:
+            language = language_in(self.index.snapshot, path)
+            assert language  # only source is indexed
+            self._code[path] = code_lines(language, self.texts.lines(path) or ())
+        return self._code[path]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -11,17 +12,20 @@ import numpy as np
 from ctxrepair.feedback import notice, plural
 from ctxrepair.index import tables
 from ctxrepair.index.index import VERSION, Index, derive
+from ctxrepair.index.survey import surveyed
 from ctxrepair.repo import snapshot as snapshots
 from ctxrepair.repo.attributes import has_driver
 from ctxrepair.repo.blobs import blob_id
 from ctxrepair.repo.git import Repository, open_repository
+from ctxrepair.repo.linguist import NO_LABELS, StoredLabels
 from ctxrepair.repo.log import FileChange
 from ctxrepair.repo.settings import Settings, read_settings
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.store.arrays import Arrays
 from ctxrepair.store.cache import Cache, digest
 from ctxrepair.syntax.languages import language_in, language_of
-from ctxrepair.syntax.roles import role_of_path
+from ctxrepair.syntax.roles import role_of_path, says_generated
+from ctxrepair.syntax.shebang import is_script_file, may_be_script
 
 INDEX_KIND = f"index{tables.VERSION}.{VERSION}"
 
@@ -46,13 +50,26 @@ class Project:
         """The files of a revision, or of the working tree."""
         if rev is not None:
             return self.at_commit(self.repo.commit(rev))
-        return self._with_history(snapshots.working_tree(self.repo, _is_source_or_manifest))
+        on_disk = self._with_history(snapshots.working_tree(self.repo, self._is_source_or_manifest))
+        return surveyed(on_disk, on_disk.labels, self.cache)
 
     def at_commit(self, commit: str | None) -> Snapshot:
-        return snapshots.at_commit(self.repo, commit)
+        return self._surveyed(snapshots.at_commit(self.repo, commit))
 
     def staged(self) -> Snapshot:
-        return self._with_history(snapshots.staged(self.repo))
+        return self._surveyed(self._with_history(snapshots.staged(self.repo)))
+
+    def _surveyed(self, stored: Snapshot) -> Snapshot:
+        return surveyed(stored, self._stored_labels.of(stored.blobs), self.cache)
+
+    @cached_property
+    def _stored_labels(self) -> StoredLabels:
+        return StoredLabels(self.repo, self.cache)
+
+    def _is_source_or_manifest(self, path: str) -> bool:
+        if language_of(path) or _MANIFEST.search(path):
+            return True
+        return may_be_script(path) and is_script_file(f"{self.repo.root}/{path}")
 
     def _with_history(self, snapshot: Snapshot) -> Snapshot:
         if snapshot.commit is None:
@@ -70,7 +87,7 @@ class Project:
 
     def shows_in(self, snapshot: Snapshot, path: str) -> bool:
         """Whether it is source that results may come from, with all that the snapshot tells of it."""
-        if path not in snapshot.languages:
+        if path not in snapshot.languages and path not in snapshot.labels:
             return self.shows(path)
         is_source = language_in(snapshot, path) is not None
         return is_source and self.role(snapshot, path) in (None, *self.settings.include)
@@ -79,16 +96,24 @@ class Project:
         """Of any file: "tests", "generated", "vendored", "excluded", or None for the product itself."""
         if any(_matches(path, pattern) for pattern in self.settings.exclude):
             return "excluded"
-        return role_of_path(language_in(snapshot, path), path)
+        return role_of_path(language_in(snapshot, path), path, snapshot.labels.get(path, NO_LABELS))
+
+    def hides_as_generated(self, snapshot: Snapshot, path: str, code: bytes) -> bool:
+        """For a file that its path does not give away: whether a note at the top of its code does."""
+        if "generated" in self.settings.include or snapshot.labels.get(path, NO_LABELS).generated is False:
+            return False
+        return says_generated(code)
 
     def index(self, snapshot: Snapshot, also: Collection[str] = ()) -> Index:
         """The files that results may come from, and `also` some others, such as a target's."""
         extra = {path for path in also if language_in(snapshot, path)}
-        paths = [path for path in snapshot.blobs if self.shows(path) or path in extra]
+        paths = [path for path in snapshot.blobs if self.shows_in(snapshot, path) or path in extra]
         index = self.index_of(snapshot, paths)
-        shown_files = np.array([self.shows(entry.path) for entry in index.entries], bool)
+        shown_files = np.array([self.shows_in(snapshot, entry.path) for entry in index.entries], bool)
         if "generated" not in self.settings.include:
-            shown_files &= ~index.files.generated
+            for number in np.flatnonzero(index.files.generated):
+                if snapshot.labels.get(index.entries[number].path, NO_LABELS).generated is not False:
+                    shown_files[number] = False
         index.shown = shown_files[index.file]
         if "tests" not in self.settings.include:  # such as Rust's, which share a file with the code
             index.shown &= ~index.methods.test
@@ -136,10 +161,6 @@ def open_project(start: Path | str = ".", replaying: bool = False) -> Project:
     return Project(repo, settings, Cache(repo.common_dir.resolve(), settings.cache_limit), replaying)
 
 
-def _is_source_or_manifest(path: str) -> bool:
-    return bool(language_of(path) or _MANIFEST.search(path))
-
-
 def report_skipped(index: Index) -> None:
     for entry in index.entries:
         if entry.problem:
@@ -173,7 +194,7 @@ def _hidden_by_filters(index: Index) -> dict[str, str]:
 
 
 def _content_key(snapshot: Snapshot, paths: list[str]) -> str:
-    return digest(*paths, *map(snapshot.blobs.__getitem__, paths))
+    return digest(*paths, *map(snapshot.blobs.__getitem__, paths), *sorted(snapshot.languages.items()))
 
 
 def _without_missing(snapshot: Snapshot, wanted: list[str], found: list[str]) -> str:

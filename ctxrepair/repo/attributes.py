@@ -1,10 +1,19 @@
-"""The attributes that make a file on disk differ from what Git stores."""
+"""Git's attributes, and those that make a file on disk differ from what Git stores."""
 
 import os
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
 from ctxrepair.repo.git import Repository
+
+_OF_INTEREST = re.compile(rb"\0(filter\0|working-tree-encoding\0|linguist-)")
+
+
+class Attribute(NamedTuple):
+    path: str
+    name: str
+    value: str  # or "set" or "unset"
 
 
 class Conversion(NamedTuple):
@@ -12,18 +21,29 @@ class Conversion(NamedTuple):
     encoding: str = ""  # `working-tree-encoding`, as Python names it
 
 
+def attributes_of(
+    repo: Repository, paths: Collection[str], *options: str, env: dict[str, str] | None = None
+) -> list[Attribute]:
+    """All of them, or none if no path has one that converts or labels it."""
+    if not paths:
+        return []
+    question = ("check-attr", "--all", "--stdin", "-z", *options)
+    listing = repo.git(*question, stdin=os.fsencode("\0".join(paths)), check=False, env=env)
+    attributes = []
+    if _OF_INTEREST.search(listing):
+        fields = iter(os.fsdecode(listing).split("\0"))
+        attributes += map(Attribute, fields, fields, fields)
+    return attributes
+
+
 def conversions(repo: Repository, paths: Collection[str]) -> dict[str, Conversion]:
     """Of those paths that have one. No filter is run."""
-    if not paths:
-        return {}
-    listing = repo.git(
-        "check-attr", "--all", "--stdin", "-z", stdin=os.fsencode("\0".join(paths)), check=False
-    )
-    if b"\0filter\0" not in listing and b"\0working-tree-encoding\0" not in listing:
-        return {}
+    return conversions_among(attributes_of(repo, paths))
+
+
+def conversions_among(attributes: list[Attribute]) -> dict[str, Conversion]:
     found: dict[str, Conversion] = {}
-    fields = iter(os.fsdecode(listing).split("\0"))
-    for path, attribute, value in zip(fields, fields, fields, strict=False):
+    for path, attribute, value in attributes:
         if value in ("set", "unset", ""):
             continue
         if attribute == "filter":

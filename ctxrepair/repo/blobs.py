@@ -10,6 +10,7 @@ from ctxrepair.repo.git import Repository
 
 # About 100,000 lines: far above what people write, and parsed in a few seconds.
 MAX_FILE_BYTES = 4 * 2**20
+MAX_NOTEBOOK_BYTES = 32 * 2**20  # nearly all of a notebook is pictures, which are not parsed
 
 # Below this, two short Git processes cost less than importing pygit2.
 FEWEST_FOR_PYGIT2 = 100
@@ -25,14 +26,20 @@ class Hunk:
     new_count: int
 
 
-def read_blobs(repo: Repository, ids: Collection[str]) -> dict[str, bytes | None]:
+def size_limit(path: str) -> int:
+    return MAX_NOTEBOOK_BYTES if path.endswith(".ipynb") else MAX_FILE_BYTES
+
+
+def read_blobs(
+    repo: Repository, ids: Collection[str], limit: int = MAX_FILE_BYTES
+) -> dict[str, bytes | None]:
     """An oversized blob gives None, unread. One that a partial clone lacks is left out."""
     if not ids:
         return {}
     # libgit2 cannot read SHA-256, and it alone is sure never to fetch.
     if repo.object_format == "sha1" and (len(ids) >= FEWEST_FOR_PYGIT2 or repo.partial):
-        return _read_with_pygit2(repo, ids)
-    return _read_with_git(repo, ids)
+        return _read_with_pygit2(repo, ids, limit)
+    return _read_with_git(repo, ids, limit)
 
 
 def blob_id(repo: Repository, content: bytes) -> str:
@@ -59,30 +66,30 @@ def _object_store(folder: str) -> Any:
     return pygit2.Odb(folder)
 
 
-def _read_with_pygit2(repo: Repository, ids: Collection[str]) -> dict[str, bytes | None]:
+def _read_with_pygit2(repo: Repository, ids: Collection[str], limit: int) -> dict[str, bytes | None]:
     store = _object_store(str(repo.common_dir / "objects"))
     contents: dict[str, bytes | None] = {}
     missing = []
     for blob in ids:
         if not store.exists(blob):
             missing.append(blob)
-        elif store.read_header(blob)[1] > MAX_FILE_BYTES:
+        elif store.read_header(blob)[1] > limit:
             contents[blob] = None
         else:
             contents[blob] = store.read(blob)[1]
     if missing and not repo.partial:  # Git also knows the stores that its environment variables name
-        contents |= _read_with_git(repo, missing)
+        contents |= _read_with_git(repo, missing, limit)
     return contents
 
 
-def _read_with_git(repo: Repository, ids: Collection[str]) -> dict[str, bytes | None]:
+def _read_with_git(repo: Repository, ids: Collection[str], limit: int) -> dict[str, bytes | None]:
     cat_file = ("--no-replace-objects", "cat-file")  # the cache trusts an id to name one content
     listing = repo.git(*cat_file, "--batch-check", stdin="\n".join(ids).encode(), check=False)
     contents: dict[str, bytes | None] = {}
     sizes = {}
     for line in listing.decode().splitlines():
         match line.split():
-            case [blob, _, size] if int(size) <= MAX_FILE_BYTES:
+            case [blob, _, size] if int(size) <= limit:
                 sizes[blob] = int(size)
             case [blob, _, _]:
                 contents[blob] = None

@@ -33,9 +33,11 @@ class Repository:
     object_format: str
     shallow: bool
 
-    def git(self, *args: str, stdin: bytes = b"", check: bool = True) -> bytes:
+    def git(
+        self, *args: str, stdin: bytes = b"", check: bool = True, env: dict[str, str] | None = None
+    ) -> bytes:
         """Run Git at the top level and return what it prints."""
-        place = {"GIT_DIR": str(self.git_dir)}
+        place = {"GIT_DIR": str(self.git_dir), **(env or {})}
         if self.root:
             place["GIT_WORK_TREE"] = str(self.root)
         done = _run(args, self.root or self.git_dir, stdin, place)

@@ -25,6 +25,7 @@ class Settings:
     models: tuple[str, ...] = ()  # none: the default ensemble
     device: str = "auto"
     impact_model: str | None = None
+    lists_model: str | None = None
     check_model: str | None = None
     edits_model: str | None = None
     sensitivity: str = "normal"
@@ -102,6 +103,7 @@ KEYS: dict[str, Callable[[str], Any]] = {
     "models": _names,
     "device": _device,
     "impactModel": _path,
+    "listsModel": _path,
     "checkModel": _path,
     "editsModel": _path,
     "sensitivity": _choice(*SENSITIVITIES),

@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 from ctxrepair.errors import CtxError
-from ctxrepair.repo.attributes import Conversion, conversions
-from ctxrepair.repo.blobs import MAX_FILE_BYTES, blob_id, read_blobs
+from ctxrepair.repo.attributes import Conversion, attributes_of, conversions, conversions_among
+from ctxrepair.repo.blobs import MAX_FILE_BYTES, blob_id, read_blobs, size_limit
 from ctxrepair.repo.git import Repository
+from ctxrepair.repo.linguist import Labels, labels_among
 
 Wanted = Callable[[str], object]  # a test of a path
 
@@ -28,11 +29,18 @@ class Snapshot:
     stored_as: dict[str, str] = field(default_factory=dict)  # Git's own ids of unedited, filtered files
     converted: dict[str, Conversion] | None = None  # of all its files, if they have been looked up
     languages: dict[str, str] = field(default_factory=dict)  # names, where the extension does not decide
+    labels: dict[str, Labels] = field(default_factory=dict)  # of the files that have some
 
     def read_many(self, paths: Iterable[str]) -> dict[str, bytes | None]:
         """An oversized or unreadable file gives None. One that a partial clone lacks is left out."""
         ids = {path: self.blobs[path] for path in paths}
-        found = read_blobs(self.repo, set(ids.values()) - self.unstored.keys()) | self.unstored
+        ids_by_limit: dict[int, set[str]] = {}
+        for path, blob in ids.items():
+            if blob not in self.unstored:
+                ids_by_limit.setdefault(size_limit(path), set()).add(blob)
+        found = dict(self.unstored)
+        for limit, stored in sorted(ids_by_limit.items()):
+            found |= read_blobs(self.repo, stored, limit)
         return {path: found[blob] for path, blob in ids.items() if blob in found}
 
     def read(self, path: str) -> bytes:
@@ -90,7 +98,8 @@ def working_tree(repo: Repository, is_source: Wanted) -> Snapshot:
     """Tracked files, and untracked source that is not ignored. Most are as Git stores them, and not read."""
     _require_working_tree(repo)
     blobs, edited, outside_checkout = _list_working_files(repo, is_source)
-    converted = conversions(repo, blobs.keys() | edited)
+    attributes = attributes_of(repo, blobs.keys() | edited)
+    converted = conversions_among(attributes)
     # Of a file under a filter, Git may hold only a pointer or a cipher.
     filtered = {path for path, conversion in converted.items() if conversion.filter}
     filtered_data = {path for path in filtered if not is_source(path)}
@@ -105,7 +114,7 @@ def working_tree(repo: Repository, is_source: Wanted) -> Snapshot:
         except (FileNotFoundError, NotADirectoryError):
             if path not in outside_checkout:
                 blobs.pop(path, None)
-    return Snapshot(repo, blobs, repo.head(), unstored, stored_as, converted)
+    return Snapshot(repo, blobs, repo.head(), unstored, stored_as, converted, labels=labels_among(attributes))
 
 
 def _list_working_files(repo: Repository, is_source: Wanted) -> tuple[dict[str, str], set[str], set[str]]:
@@ -140,7 +149,7 @@ def _read_working_file(
         status = os.lstat(place)
         if not stat.S_ISREG(status.st_mode):  # a link's target is listed under its own name
             raise FileNotFoundError(place)
-        if status.st_size > MAX_FILE_BYTES:
+        if status.st_size > size_limit(path):
             return _UNREAD + _TOO_LARGE, None
         if is_filtered_data:
             return f"{_UNREAD}is data under the Git filter '{conversion.filter}'", None

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from ctxrepair.repo.git import Repository
 
@@ -22,6 +23,13 @@ class Replay:
 
     operation: str
     with_own_edits: bool = False  # it also changes source code in ways that the operation did not
+    origin: str | None = None  # the commit whose files it brings; a mailed patch has none
+
+
+class _Operation(NamedTuple):
+    name: str
+    patch: bytes  # that it set out to apply
+    origin: str | None = None
 
 
 def staged_replay(repo: Repository, is_source: Callable[[str], bool]) -> Replay | None:
@@ -30,12 +38,12 @@ def staged_replay(repo: Repository, is_source: Callable[[str], bool]) -> Replay 
     if not operations:
         return None
     staged = _changed_lines(repo.git("diff-index", "--cached", *_PATCH_OPTIONS, "HEAD", "--", check=False))
-    for operation, patch in operations:
+    for operation, patch, origin in operations:
         if operation == "rebase" and not staged:  # it is rewording a commit
             return Replay(operation)
         brought = _changed_lines(patch)
         if _agree_in_a_file(staged, brought):
-            return Replay(operation, any(is_source(path) for path, _ in staged - brought))
+            return Replay(operation, any(is_source(path) for path, _ in staged - brought), origin)
     return None
 
 
@@ -57,20 +65,21 @@ def trunk_behind_head(repo: Repository) -> str | None:
     return None
 
 
-def _marked_operations(repo: Repository) -> Iterator[tuple[str, bytes]]:
-    """Each operation that has left a marker, with the patch that it set out to apply."""
+def _marked_operations(repo: Repository) -> Iterator[_Operation]:
+    """Each operation that has left a marker."""
     for tip in (_marked_commit(repo, "MERGE_HEAD"), _squashed_tip(repo)):
         if tip:
-            yield "merge", _patch(repo, _fork_point(repo, tip), tip)
+            yield _Operation("merge", _patch(repo, _fork_point(repo, tip), tip), tip)
     if picked := _marked_commit(repo, "CHERRY_PICK_HEAD"):
-        yield "cherry-pick", _patch(repo, repo.parent(picked), picked)
+        yield _Operation("cherry-pick", _patch(repo, repo.parent(picked), picked), picked)
     if reverted := _marked_commit(repo, "REVERT_HEAD"):
-        yield "revert", _patch(repo, reverted, repo.parent(reverted))
+        before = repo.parent(reverted)
+        yield _Operation("revert", _patch(repo, reverted, before), before)
     if (mailed := repo.git_dir / "rebase-apply" / "patch").is_file():
-        yield "patch", mailed.read_bytes()
+        yield _Operation("patch", mailed.read_bytes())
     if (repo.git_dir / "rebase-merge").is_dir() and not repo.git("symbolic-ref", "-q", "HEAD", check=False):
         picked = _marked_commit(repo, "REBASE_HEAD")
-        yield "rebase", _patch(repo, repo.parent(picked), picked) if picked else b""
+        yield _Operation("rebase", _patch(repo, repo.parent(picked), picked) if picked else b"", picked)
 
 
 def _marked_commit(repo: Repository, marker: str) -> str | None:

@@ -13,11 +13,15 @@ import tree_sitter
 
 from ctxrepair import interrupts
 from ctxrepair.syntax.alignment import common_ends
+from ctxrepair.syntax.embedded import code_in
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.limits import check_density, check_time, out_of_time, time_limit
 
 CHUNK_BYTES = 1024  # the clock is read once a chunk
 LARGEST_REUSED = 400_000  # bytes
+# The hook reads each changed file for several purposes, so the last trees are kept: some 20 MB of them.
+MOST_KEPT_FILES = 16
+MOST_KEPT_NODES = 200_000
 
 
 @dataclass(eq=False)
@@ -38,6 +42,10 @@ class Parsed:
         self._tree = None
 
     @cached_property
+    def node_count(self) -> int:
+        return self.tree.root_node.descendant_count
+
+    @cached_property
     def line_starts(self) -> list[int]:
         """Only LF starts a line, as in Git."""
         starts: list[int] = (np.flatnonzero(np.frombuffer(self.written, np.uint8) == 10) + 1).tolist()
@@ -45,6 +53,9 @@ class Parsed:
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
+
+
+_kept: dict[tuple[Language, bytes], Parsed] = {}
 
 
 @cache
@@ -55,8 +66,27 @@ def grammar(language: Language) -> tree_sitter.Language:
 
 @time_limit()
 def parse(language: Language, text: str, like: Parsed | None = None) -> Parsed:
-    """Parse a file. `like`, another version of it, saves time and does not change the result."""
+    """Parse a file's code. `like`, another version of it, saves time and does not change the result."""
+    language, text = code_in(language, text)
     written = text.replace("\r\n", "\n").encode(errors="replace")
+    if parsed := _kept.get((language, written)):
+        return parsed
+    parsed = _parse_anew(language, written, like)
+    _keep(parsed)
+    return parsed
+
+
+def _keep(parsed: Parsed) -> None:
+    """The oldest make room."""
+    _kept[parsed.language, parsed.written] = parsed
+    nodes = 0
+    for age, (key, kept) in enumerate(reversed(list(_kept.items()))):
+        nodes += kept.node_count
+        if age >= MOST_KEPT_FILES or nodes > MOST_KEPT_NODES:
+            _kept.pop(key, None)
+
+
+def _parse_anew(language: Language, written: bytes, like: Parsed | None) -> Parsed:
     code = written.replace(b"\r", b"\n") + language.ending
     check_density(code)
     if like and like.language is language and not like.tree.root_node.has_error:

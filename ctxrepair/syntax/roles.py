@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from ctxrepair.repo.linguist import NO_LABELS, Labels
 from ctxrepair.syntax.language import Language
 
 _VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[-_]?party|node_modules|site-packages)/", re.IGNORECASE)
@@ -30,15 +31,24 @@ _HEADER = re.compile(r'''(?:\s+|(?://|#|package |import |using ).*|/\*[\s\S]*?\*
 HEADER_BYTES = 3000  # room for a licence and the note after it
 
 
-def role_of_path(language: Language | None, path: str) -> str | None:
-    """One of the roles that `ctx.include` names, or None for production code."""
-    if _VENDORED.search(_JVM_PACKAGE.sub("", path)):  # a package called `vendor` is the project's own
+def role_of_path(language: Language | None, path: str, labels: Labels = NO_LABELS) -> str | None:
+    """One of the roles that `ctx.include` names, or None for production code. Labels win over guesses."""
+    if labels.vendored or (labels.vendored is None and is_vendored_path(path)):
         return "vendored"
-    if _GENERATED.search(path) or (language is None and _LOCK_FILE.search(path)):
+    if labels.generated or (labels.generated is None and _is_generated_path(language, path)):
         return "generated"
     # Below `src/main`, a folder called `test` is a package that ships.
     shipped = path.startswith("src/main/") or "/src/main/" in path
     return "tests" if not shipped and _test_pattern(language).search(path) else None
+
+
+def is_vendored_path(path: str) -> bool:
+    """A Java package called `vendor` is the project's own."""
+    return bool(_VENDORED.search(path) and _VENDORED.search(_JVM_PACKAGE.sub("", path)))
+
+
+def _is_generated_path(language: Language | None, path: str) -> bool:
+    return bool(_GENERATED.search(path) or (language is None and _LOCK_FILE.search(path)))
 
 
 def says_generated(code: bytes) -> bool:

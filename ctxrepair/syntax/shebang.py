@@ -1,5 +1,6 @@
 """The language of a script, from its `#!` line."""
 
+import os
 import re
 
 FIRST_LINE_BYTES = 256  # Linux reads no more of it
@@ -31,6 +32,17 @@ def may_be_script(path: str) -> bool:
     """Whether its name leaves its language open."""
     name = path.rpartition("/")[2]
     return "." not in name[1:] or name.endswith((".cgi", ".fcgi"))
+
+
+def is_script_file(place: str) -> bool:
+    """Only its first line is read from disk."""
+    if not os.path.isfile(place):  # noqa: PTH113
+        return False
+    try:
+        with open(place, "rb") as stream:  # noqa: PTH123
+            return bool(script_language(stream.read(FIRST_LINE_BYTES)))
+    except OSError:
+        return False
 
 
 def script_language(content: bytes) -> str:

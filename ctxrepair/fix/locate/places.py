@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, plural
+from ctxrepair.fix.locate.embedded import wrapped_lines
 from ctxrepair.fix.locate.traces import Frame, frames_in
 from ctxrepair.fix.patch import SourceFile, read_source
 from ctxrepair.index.project import Project
@@ -55,7 +56,7 @@ class Locator:
     def from_failure(self, output: str) -> list[Place]:
         """The methods of a stack trace, innermost first, and the lines changed since the last commit."""
         weights = dict.fromkeys(self._uncommitted_lines(), UNCOMMITTED_LINE)
-        frames = [frame for frame in frames_in(output, self.snapshot.blobs) if self.project.shows(frame.path)]
+        frames = [frame for frame in frames_in(output, self.snapshot.blobs) if self._shows(frame.path)]
         for depth, frame in enumerate(frames[:MOST_FRAMES], 1):
             for line, weight in self._lines_around(frame):
                 weights[frame.path, line] = weights.get((frame.path, line), 0) + weight / depth
@@ -69,6 +70,9 @@ class Locator:
         if path not in self._files:
             self._files[path] = read_source(self.snapshot, path, self.on_disk)
         return self._files[path]
+
+    def _shows(self, path: str) -> bool:
+        return self.project.shows_in(self.snapshot, path)
 
     def _named_lines(self, text: str) -> Place | None:
         """None unless the text is `PATH:LINE[-END]` for a source file. This needs no index."""
@@ -91,6 +95,7 @@ class Locator:
         if not 1 <= line <= end_line <= len(file.lines):
             advice = f"give a line from 1 to {len(file.lines)}" if file.lines else "name a file with code"
             raise CtxError(f"{given['path']} has {plural(len(file.lines), 'line')}; {advice}")
+        _require_editable(file, range(line, end_line + 1))
         return Place(file, line, end_line)
 
     def _lines_of_methods(self, text: str) -> list[Place]:
@@ -103,6 +108,8 @@ class Locator:
                 weights[method.path, line] = 1.0
         places = self._heaviest_code_lines(weights)
         if not places:
+            for path, line in weights:
+                _require_editable(self.file(path), range(line, line + 1))
             raise CtxError(f"{text} has no line of code to change; name another method")
         return places
 
@@ -122,7 +129,7 @@ class Locator:
     def _uncommitted_lines(self) -> Iterator[tuple[str, int]]:
         committed = self.project.at_commit(self.snapshot.commit)
         for path in self.snapshot.changed_paths(committed):
-            if path not in self.snapshot.blobs or not self.project.shows(path):
+            if path not in self.snapshot.blobs or not self._shows(path):
                 continue
             try:
                 new_text = "\n".join([*self.file(path).lines, ""])
@@ -152,6 +159,15 @@ class Locator:
         return [place._replace(weight=place.weight / total) for place in places]
 
 
+def _require_editable(file: SourceFile, lines: range) -> None:
+    if wrapped_lines(file).isdisjoint(lines):
+        return
+    shown = file.repo.shown_path(file.path)
+    if file.language.name == "notebook":
+        raise CtxError(f"{shown} is a notebook, which fix does not edit; move the code to a module first")
+    raise CtxError(f"{shown}:{lines.start} takes in markup, which fix does not edit; name lines of a script")
+
+
 def _outline(file: SourceFile) -> Outline:
     try:
         return definitions(parse(file.language, file.source.text))
@@ -161,7 +177,7 @@ def _outline(file: SourceFile) -> Outline:
 
 def _code_lines(file: SourceFile) -> set[int]:
     """Not comments, docstrings, lone brackets or the headers of methods."""
-    skipped = _prose_and_header_lines(_outline(file))
+    skipped = _prose_and_header_lines(_outline(file)) | wrapped_lines(file)
     code_lines = set()
     for number, text in enumerate(file.lines, 1):
         if number not in skipped and any(token[-1].isalnum() for token in lex(file.language, [text])):

@@ -143,14 +143,17 @@ def _read_methods(index: Index, paths: list[str]) -> Iterator[tuple[str, list[Me
     if not paths:  # a warm query imports no parser
         return
     from ctxrepair.syntax.extract import outline_file
-    from ctxrepair.syntax.languages import language_of
+    from ctxrepair.syntax.languages import language_in
 
     for batch in batches(paths, FILES_PER_READ):
         for path, content in index.snapshot.read_many(batch).items():
-            language = language_of(path)
+            language = language_in(index.snapshot, path)
             assert language and content  # or the index would list no methods in it
             outline = outline_file(language, path, content)
-            yield path, [MethodCode(language, outline.code_of(method)) for method in outline.methods]
+            yield (
+                path,
+                [MethodCode(outline.parsed.language, outline.code_of(method)) for method in outline.methods],
+            )
 
 
 def _embed(

@@ -158,7 +158,9 @@ def _fixes_in(
 
 def _is_production(path: str) -> bool:
     language = language_of(path)
-    return language is not None and role_of_path(language, path) is None
+    if language is None or language.embedded:  # its lines need not be code
+        return False
+    return role_of_path(language, path) is None
 
 
 def _is_edit_in_place(change: FileChange) -> bool:

@@ -7,7 +7,8 @@ from ctxrepair.index.history import source_changes
 from ctxrepair.index.project import Project
 from ctxrepair.repo.blobs import hunks, read_blobs
 from ctxrepair.repo.log import FileChange, list_commits
-from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.languages import language_named, language_of
 from ctxrepair.text import Unreadable, decode, split_lines
 
 COMMITS_SEARCHED = 800
@@ -50,7 +51,7 @@ class RecentHistory:
         changes_of = source_changes(self.project, commits)
         log = [changes_of.get(commit.id, []) for commit in commits]
         to_file = _changes_to_file(log, bug.path)
-        to_others = _changes_to_other_files(log, bug.path)
+        to_others = _changes_to_other_files(log, bug.path, language_named(bug.language))
 
         # All the blobs are read at once, which saves starting Git again.
         unseen = {change for _, change in to_file + to_others if change not in self._diffs}
@@ -91,8 +92,7 @@ def _changes_to_file(log: list[list[FileChange]], path: str) -> list[_DatedChang
     return dated[:SAME_FILE_CHANGES]
 
 
-def _changes_to_other_files(log: list[list[FileChange]], path: str) -> list[_DatedChange]:
-    language = language_of(path)
+def _changes_to_other_files(log: list[list[FileChange]], path: str, language: Language) -> list[_DatedChange]:
     dated = []
     for age, changes in enumerate(log[:LATEST_COMMITS], 1):
         for change in changes:

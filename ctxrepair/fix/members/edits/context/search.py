@@ -10,10 +10,11 @@ from ctxrepair.fix.members.edits.context.recent import RecentHistory, RecentHunk
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.member import Lines
 from ctxrepair.index.project import Project
+from ctxrepair.repo.linguist import NO_LABELS
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.extract import outline_file
 from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.roles import role_of_path
 from ctxrepair.text import Unreadable
 
@@ -80,7 +81,7 @@ class ProjectSearch:
             return folder_nearness[folder]
 
         for path in snapshot.blobs.keys() - self._languages.keys():
-            self._languages[path] = _production_language(path)
+            self._languages[path] = _production_language(snapshot, path)
         paths = [path for path in sorted(snapshot.blobs) if self._languages[path] is site.language]
         if bug_path in paths:
             paths.remove(bug_path)
@@ -120,9 +121,9 @@ class ProjectSearch:
         return self._declarations[blob]
 
 
-def _production_language(path: str) -> Language | None:
-    language = language_of(path)
-    if language is None or role_of_path(language, path):
+def _production_language(snapshot: Snapshot, path: str) -> Language | None:
+    language = language_in(snapshot, path)
+    if language is None or role_of_path(language, path, snapshot.labels.get(path, NO_LABELS)):
         return None
     return language
 
