@@ -55,12 +55,18 @@ class LookAlike:
         token = self._matches[min(fit.start, len(self._matches) - 1)]
         return self._text.count("\n", 0, token.start())
 
-    def same_edit(self) -> tuple[str, str] | None:
-        """Its lines before and after the edit, if all of that fits, makes sense here, and is short."""
+    def edited_lines(self) -> list[str] | None:
+        """The method's whole lines after the same edit, if all of that fits and makes sense here."""
         if not self._diff.new or self.share_fitting < 1 or self._needs_foreign_name():
             return None
+        return _lines(self._edited_text(self._diff.new.code))
+
+    def same_edit(self) -> tuple[str, str] | None:
+        """The lines that the same edit would change, before and after, if they are few."""
+        after = self.edited_lines()
+        if after is None:
+            return None
         before = _lines(self._text)
-        after = _lines(self._edited_text(self._diff.new.code))
         prefix, suffix = common_ends(before, after)
         old_lines = before[prefix : len(before) - suffix]
         new_lines = after[prefix : len(after) - suffix]
