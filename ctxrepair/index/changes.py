@@ -7,14 +7,16 @@ import numpy as np
 
 from ctxrepair.batches import batches
 from ctxrepair.index.index import Index
-from ctxrepair.index.project import behind_filter, note_skipped
+from ctxrepair.index.notices import behind_filter, note_skipped, note_unread
 from ctxrepair.repo.attributes import Conversion
 from ctxrepair.repo.snapshot import Snapshot, why_unread
+from ctxrepair.syntax.alignment import common_ends
 from ctxrepair.syntax.compare import MethodChange, Version, compare
 from ctxrepair.syntax.extract import definitions
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.parse import Parsed, parse
+from ctxrepair.syntax.recovery import readable
 from ctxrepair.text import Unreadable, decode
 
 FILES_PER_READ = 50
@@ -59,12 +61,14 @@ def is_indexed(index: Index, path: str) -> bool:
     """Comparing a file reads less of it than indexing does, so a file with edits may still be skipped."""
     number = index.file_numbers.get(path)
     if number is not None and (problem := index.entries[number].problem):
-        note_skipped(path, problem)
+        note_skipped({path: problem})
     return bool(index.methods_in(path))
 
 
 def _changes(old: Snapshot, new: Snapshot, paths: list[str]) -> Iterator[tuple[str, MethodChange]]:
     converted = new.conversions_of(paths)
+    skipped: dict[str, str] = {}
+    unread: dict[str, int] = {}
     for batch in batches(paths, FILES_PER_READ):
         before, after = old.read_many(old.blobs.keys() & batch), new.read_many(new.blobs.keys() & batch)
         for path in batch:
@@ -77,14 +81,29 @@ def _changes(old: Snapshot, new: Snapshot, paths: list[str]) -> Iterator[tuple[s
                     _refuse_if_hidden(parsed, filter_name)
                     _refuse_if_hidden(edited, filter_name)
                 changes = compare(parsed, edited)
+                if line := _unread_line_in_edit(parsed, edited):
+                    unread[path] = line
             except Unreadable as problem:
-                note_skipped(path, str(problem))
+                skipped[path] = str(problem)
                 continue
             if len(parsed.code) + len(edited.code) > LARGEST_KEPT:
                 parsed.release_tree()
                 edited.release_tree()
             for change in changes:
                 yield path, change
+    note_skipped(skipped)
+    note_unread(unread)
+
+
+def _unread_line_in_edit(old: Parsed, new: Parsed) -> int:
+    """0 if there is none. What was unread before, elsewhere in the file, hides nothing of this edit."""
+    if old.code == new.code:
+        return 0
+    prefix, suffix = common_ends(old.code, new.code)
+    for start, end in readable(new).unread:
+        if end >= prefix and start <= len(new.code) - suffix:
+            return new.line_at(start)
+    return 0
 
 
 def _language(old: Snapshot, new: Snapshot, path: str) -> Language | None:
@@ -92,8 +111,8 @@ def _language(old: Snapshot, new: Snapshot, path: str) -> Language | None:
 
 
 def _text(snapshot: Snapshot, contents: dict[str, bytes | None], path: str) -> str:
-    """Empty on the side where the file does not exist."""
-    if path not in snapshot.blobs:
+    """Empty on the side where the file does not exist, or is no source."""
+    if path not in snapshot.blobs or not language_in(snapshot, path):
         return ""
     if path not in contents:
         raise Unreadable("this clone has not fetched")

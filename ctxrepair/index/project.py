@@ -12,10 +12,9 @@ import numpy as np
 from ctxrepair.feedback import notice, plural
 from ctxrepair.index import tables
 from ctxrepair.index.index import VERSION, Index, derive
+from ctxrepair.index.notices import note_skipped, note_unread, skipped_files, unread_lines
 from ctxrepair.index.survey import surveyed
 from ctxrepair.repo import snapshot as snapshots
-from ctxrepair.repo.attributes import has_driver
-from ctxrepair.repo.blobs import blob_id
 from ctxrepair.repo.git import Repository, open_repository
 from ctxrepair.repo.linguist import NO_LABELS, StoredLabels
 from ctxrepair.repo.log import FileChange
@@ -162,35 +161,8 @@ def open_project(start: Path | str = ".", replaying: bool = False) -> Project:
 
 
 def report_skipped(index: Index) -> None:
-    for entry in index.entries:
-        if entry.problem:
-            note_skipped(entry.path, entry.problem)
-    for path, name in _hidden_by_filters(index).items():
-        note_skipped(path, behind_filter(name))
-
-
-def note_skipped(path: str, problem: str) -> None:
-    notice(f"skipped {path}, which {problem}; ctx.exclude silences this")
-
-
-def behind_filter(name: str) -> str:
-    return f"shows no code as the Git filter '{name}' stores it"
-
-
-def _hidden_by_filters(index: Index) -> dict[str, str]:
-    """Files without methods that were read as a filter stores them, each with the filter's name."""
-    snapshot, without_methods = index.snapshot, []
-    empty = blob_id(snapshot.repo, b"")
-    for number in np.flatnonzero(index.files.method_count == 0):
-        entry = index.entries[number]
-        if not entry.problem and entry.blob != empty:
-            without_methods.append(entry.path)
-    hidden = {}
-    for path, conversion in snapshot.conversions_of(without_methods).items():
-        read_from_disk = snapshot.blobs[path] in snapshot.unstored
-        if conversion.filter and not (read_from_disk and has_driver(snapshot.repo, conversion.filter)):
-            hidden[path] = conversion.filter
-    return hidden
+    note_skipped(skipped_files(index))
+    note_unread(unread_lines(index))
 
 
 def _content_key(snapshot: Snapshot, paths: list[str]) -> str:

@@ -1,6 +1,7 @@
 """Commits and the files that they changed."""
 
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -41,6 +42,12 @@ def list_commits(repo: Repository, tip: str, limit: int) -> list[Commit]:
 def commit_times(repo: Repository, commits: Sequence[str]) -> dict[str, int]:
     listing = repo.git("rev-list", "--timestamp", "--no-walk", "--stdin", stdin="\n".join(commits).encode())
     return {commit: int(time) for time, commit in map(str.split, listing.decode().splitlines())}
+
+
+def authors(repo: Repository, commits: Sequence[str]) -> dict[str, str]:
+    """The e-mail address of each commit's author."""
+    listing = repo.git("rev-list", "--no-walk", "--format=>%ae", "--stdin", stdin="\n".join(commits).encode())
+    return dict(re.findall(r"^commit (\w+)\n>(.*)", listing.decode(errors="replace"), re.MULTILINE))
 
 
 def messages(repo: Repository, commits: Sequence[str]) -> dict[str, str]:

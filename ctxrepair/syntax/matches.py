@@ -1,6 +1,6 @@
 """Runs a language's query, and puts its matches in the order of the text."""
 
-from functools import cache, lru_cache
+from functools import cache
 from operator import itemgetter
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from ctxrepair import interrupts
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.limits import check_time, out_of_time
 from ctxrepair.syntax.outline import Span
-from ctxrepair.syntax.parse import Parsed, grammar, parse
+from ctxrepair.syntax.parse import Parsed, grammar
+from ctxrepair.syntax.recovery import readable
 from ctxrepair.text import Unreadable
 
 LONGEST_PREFIX = 2000  # bytes of decorators, past which a query has to reach for their method
@@ -35,7 +36,7 @@ def find_matches(parsed: Parsed, with_references: bool, span: Span | None = None
         cursor.set_byte_range(span[0], span[1] + reach)
     kind_of_pattern: dict[int, int] = {}  # its position in KINDS
     keyed: list[tuple[tuple[int, int, int, int], Match]] = []
-    for pattern, captures in _run_within_limits(cursor, _simplified(parsed).tree.root_node):
+    for pattern, captures in _run_within_limits(cursor, readable(parsed).parsed.tree.root_node):
         check_time()
         if pattern not in kind_of_pattern:
             kind_of_pattern[pattern] = KINDS.index(next(filter(captures.__contains__, KINDS)))
@@ -94,11 +95,3 @@ def compiled_query(language: Language, with_references: bool) -> Query:
         text = (Path(__file__).with_name("languages") / name).read_text(encoding="utf-8")
         texts.append(text if with_references else text.partition("\n; References\n")[0])
     return Query(grammar(language), "\n".join(texts))
-
-
-@lru_cache(maxsize=2)  # a comparison asks for each of two versions several times
-def _simplified(parsed: Parsed) -> Parsed:
-    code = parsed.language.simplify(parsed.code) if parsed.language.simplify else parsed.code
-    if code == parsed.code:
-        return parsed
-    return parse(parsed.language, code.removesuffix(parsed.language.ending).decode(), parsed)

@@ -76,6 +76,12 @@ def parse(language: Language, text: str, like: Parsed | None = None) -> Parsed:
     return parsed
 
 
+def parse_fragment(language: Language, code: bytes) -> Parsed:
+    """For one of many trials with pieces of a file that has been parsed. It is not kept."""
+    check_time()
+    return Parsed(language, code, code + language.ending, _parse_in_time(language, code + language.ending))
+
+
 def _keep(parsed: Parsed) -> None:
     """The oldest make room."""
     _kept[parsed.language, parsed.written] = parsed
