@@ -18,6 +18,7 @@ SECONDS_BETWEEN_LOG_LINES = 30
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 _collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+_recorded: ContextVar[list[str] | None] = ContextVar("recorded", default=None)
 _checkpoint: ContextVar[Callable[[], None] | None] = ContextVar("checkpoint", default=None)
 _said: set[str] = set()
 
@@ -41,6 +42,9 @@ def shell_word(text: str) -> str:
 
 def notice(text: str) -> None:
     """Tell the user something, once."""
+    record = _recorded.get()
+    if record is not None and text not in record:
+        record.append(text)
     collected = _collected.get()
     if collected is not None:
         if text not in collected:
@@ -59,6 +63,17 @@ def quiet() -> Iterator[list[str]]:
         yield notices
     finally:
         _collected.reset(token)
+
+
+@contextmanager
+def recorded() -> Iterator[list[str]]:
+    """Keep a list of the notices, which still go where they would have gone."""
+    notices: list[str] = []
+    token = _recorded.set(notices)
+    try:
+        yield notices
+    finally:
+        _recorded.reset(token)
 
 
 @contextmanager

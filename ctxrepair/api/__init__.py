@@ -16,18 +16,21 @@ from ctxrepair.api.workspace import Workspace
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import quiet
 from ctxrepair.impact.reasons import Location, Reason, ReasonKind
-from ctxrepair.impact.report import CallLink, Report, Result
+from ctxrepair.impact.report import CallLink, LineEdit, Report, Result
 from ctxrepair.index.places import Place, PlaceKind
 
 if TYPE_CHECKING:
+    from ctxrepair.check.report import CheckReport
     from ctxrepair.fix.report import FixReport, ModelUse, Patch, Suggestion, TestRuns, Twin
 
 MethodInfo = Place  # its name when every place was a method
 
 __all__ = [
     "CallLink",
+    "CheckReport",
     "CtxError",
     "FixReport",
+    "LineEdit",
     "Location",
     "MethodInfo",
     "ModelUse",
@@ -47,7 +50,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """The types of `fix` are imported at first use, so that `impact` and the hook do not pay for them."""
+    """The types of `fix` and `check` are imported at first use, so that `impact` does not pay for them."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("ctxrepair.fix.report"), name)
+    package = "check" if name == "CheckReport" else "fix"
+    return getattr(import_module(f"ctxrepair.{package}.report"), name)

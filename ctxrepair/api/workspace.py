@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ctxrepair.impact.report import Report
+from ctxrepair.impact.report import Report, Result
 from ctxrepair.index.project import Project, open_project
 
 if TYPE_CHECKING:
+    from ctxrepair.check.report import CheckReport
     from ctxrepair.fix.report import FixReport, Twin
 
 
 class Workspace:
     """A repository, seen from the folder where relative paths start. Use it from one thread at a time.
 
-    Every call answers from the current files and settings. Only `apply` and `apply_twins` change files.
+    Every call answers from the current files and settings. Only those named `apply` change files.
     The index and the models stay in memory between calls.
     """
 
@@ -100,14 +101,28 @@ class Workspace:
         history: bool = True,
         sensitivity: str | None = None,
         list_targets: bool = True,
-    ) -> Report:
-        """Warn of methods that the staged change, a branch or a commit has left out.
+        worktree: bool = False,
+        top: int | None = None,
+    ) -> CheckReport:
+        """Warn of what the staged change, the working tree, a branch or a commit has broken or left out.
 
-        Without `list_targets`, a report with no warning lists no targets either, and comes sooner.
+        With `top`, list that many places however unsure, or all with 0. Without `list_targets`, a report with
+        no warning lists no targets either, and comes sooner.
         """
         from ctxrepair.check.query import CheckQuery, run_check
 
-        return run_check(self._current(), CheckQuery(since, commit, history, sensitivity, list_targets))
+        query = CheckQuery(since, commit, history, sensitivity, list_targets, worktree, top)
+        return run_check(self._current(), query)
+
+    def apply_warnings(self, report: CheckReport, warnings: Sequence[Result] | None = None) -> CheckReport:
+        """Write the patches of a check's results, or of some of them, to the working tree.
+
+        Gives the report with `applied` set to their ranks. A patch whose lines have been edited since is left
+        out, with a notice.
+        """
+        from ctxrepair.check.applying import apply_warnings
+
+        return apply_warnings(self._current().repo, report, report.results if warnings is None else warnings)
 
     def _current(self) -> Project:
         """The project as it is now, which starts from the index of the last call."""

@@ -1,15 +1,19 @@
-"""`git ctx check`, which the hook runs: the methods that a change has probably left out.
+"""`git ctx check`, which the hook runs: what a change has broken, and what it has probably left out.
 
-In: a project and a `CheckQuery`. Out: an `impact` report whose results are at most three warnings.
+In: a project and a `CheckQuery`. Out: a `CheckReport`, whose results are the warnings.
 Start at `query.run_check`, which goes through these in order:
 
-    sides       the snapshots before and after the change, and the edits between them
-    suspects    untouched methods that may go with an edit, with their features. These come from `impact`,
-                and from the edit itself: `token_diff`, `edit_features`, `look_alike`
-    decide      scores them with the trained `model` and the fixed `rules`, and adds the `breakages`
+    sides       the snapshots before and after the change
+    change      their files, diffed and parsed once for all that follows
+    sources     the candidates, each a `Result` in the files after the change. They come from
+                  breakages/   what is plainly broken, and so `certain`
+                  leftovers/   text, names, lists and files that were probably left behind
+                  methods      untouched methods that go with an edited one: `suspects` finds them, `decide`
+                               scores them with the `model` and the `rules`, and `results` explains them
     filters     drops what the user has dealt with, such as `dismissals`
-    results     the warnings with their reasons, at their lines after the change
-    anchors     for a pull request, the changed line that each warning belongs to
+    choosing    the hook's few warnings, or the likeliest for a review
+    patches     each warning's edits as a diff, which `applying` writes to the working tree
+    unstaged    marks what is mended in the working tree only
 
-Up to `results`, a method is its number in the index from before the change.
+For a pull request, `anchors` finds the changed line that a warning belongs to, and `summary` sums it up.
 """

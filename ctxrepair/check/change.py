@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from ctxrepair.check.sides import own_edits
+from ctxrepair.check.sides import only_moved, own_edits
 from ctxrepair.index.changes import Edit
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project
@@ -31,6 +31,11 @@ class Change:
         return changed_files(self.old_texts, self.new_texts, self.paths)
 
     @cached_property
+    def moved_paths(self) -> set[str]:
+        """Both names of each file that was only moved or copied."""
+        return only_moved(self.old, self.new)
+
+    @cached_property
     def method_edits(self) -> list[Edit] | None:
         """In the code that results may come from. None if too many files have some."""
         return own_edits(self.project, self.old, self.new)
@@ -43,6 +48,11 @@ class Change:
     def new_index(self) -> Index:
         """It is not in the cache yet, so the hook asks for it only when it must."""
         return self.project.index(self.new)
+
+    @cached_property
+    def working_tree(self) -> Snapshot:
+        """For what the user has done since. It is no side of the change, unless that is being judged."""
+        return self.project.snapshot()
 
     @cached_property
     def earlier_commits(self) -> list[str]:

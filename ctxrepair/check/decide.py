@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ctxrepair.check.breakages import breakages_of
+from ctxrepair.check.choosing import MOST_DOUBTS
 from ctxrepair.check.model import CheckModel
 from ctxrepair.check.rules import FIXED_RULES, FIXED_RULES_IF_TINY
 from ctxrepair.check.sides import is_bulk
@@ -14,7 +15,6 @@ from ctxrepair.impact.reasons import Reason
 from ctxrepair.index.changes import Edit
 
 # These are choices.
-MOST_WARNINGS = 3  # as many as someone reads in the middle of a commit
 BREAKAGE_SCORE = 0.99  # above every threshold, and short of 1 since a call may have been resolved wrongly
 JUST_BELOW = 0.01  # keeps one score under another
 TINY_PROJECT = 50  # methods; the model has seen none so small, where every name is rare
@@ -67,7 +67,7 @@ def choose_warnings(findings: Sequence[Finding], threshold: float) -> list[Findi
     for finding in findings:
         if finding.score >= threshold:
             by_method.setdefault(finding.method, finding)
-    return list(by_method.values())[:MOST_WARNINGS]
+    return list(by_method.values())[:MOST_DOUBTS]
 
 
 def _score_suspects(suspects: Sequence[Suspect], model: CheckModel, is_tiny: bool) -> np.ndarray:

@@ -1,17 +1,16 @@
-"""Pairs of methods that the check must never bring up, in a file that a team can commit."""
+"""Pairs of places that the check must never bring up, in a file that a team can commit."""
 
 import re
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, printable
-from ctxrepair.index.places import Place
 from ctxrepair.repo.git import Repository
 from ctxrepair.repo.writing import rewrite_files
 from ctxrepair.text import Unreadable, decode
 
 FILE = ".ctx-dismissed"
 FORMAT_VERSION = 1
-HEADER = f"# Pairs of methods that `git ctx check` keeps quiet about.\nversion {FORMAT_VERSION}\n"
+HEADER = f"# Pairs of places that `git ctx check` keeps quiet about.\nversion {FORMAT_VERSION}\n"
 
 Pair = frozenset[str]
 
@@ -23,14 +22,15 @@ def without_parameters(symbol: str) -> str:
     return re.sub(r"\([^()#]*\)$", "", symbol)
 
 
-def name_of(method: Place) -> str:
+def pair_of(first: str, second: str) -> Pair:
+    """Two names of `identities`, as the file holds them."""
+    return frozenset((_as_written(first), _as_written(second)))
+
+
+def _as_written(name: str) -> str:
     """Without parameters, so that a dismissal outlives a change of signature."""
-    name = printable(without_parameters(method.symbol))
+    name = printable(without_parameters(name))
     return _FILE_SYNTAX.sub(lambda match: f"\\x{ord(match[0]):02x}", name)
-
-
-def pair_of(first: Place, second: Place) -> Pair:
-    return frozenset((name_of(first), name_of(second)))
 
 
 def line_of(pair: Pair) -> str:

@@ -1,44 +1,40 @@
-"""Dropping the findings that the user has dealt with already. `index` is the one from before the change."""
+"""Dropping the candidates that the user has dealt with already."""
 
-from ctxrepair.check.decide import Finding
-from ctxrepair.check.dismissals import pair_of, read_dismissals
-from ctxrepair.check.sides import latest_version
-from ctxrepair.impact.method_history import MethodHistory
-from ctxrepair.index.changes import Edit, edits_between
-from ctxrepair.index.history import History
-from ctxrepair.index.index import Index
-from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.repo.state import unpushed_commits
+import numpy as np
+
+from ctxrepair.check import dismissals
+from ctxrepair.check.change import Change
+from ctxrepair.check.choosing import Candidate
+from ctxrepair.check.identities import pairs_that_silence
+from ctxrepair.index.history import read_history
+from ctxrepair.index.places import PlaceKind
 
 
-def drop_dismissed(findings: list[Finding], index: Index, new: Snapshot) -> list[Finding]:
-    if not findings:
+def drop_dismissed(candidates: list[Candidate], change: Change) -> list[Candidate]:
+    # The file of dismissals holds old names on purpose.
+    candidates = [each for each in candidates if each.result.method.path != dismissals.FILE]
+    if not candidates:
         return []
-    dismissed = read_dismissals(new.repo, new.commit)
+    dismissed = dismissals.read_dismissals(change.new.repo, change.new.commit)
+    if not dismissed:
+        return candidates
+    change.new_texts.prepare(candidate.result.method.path for candidate in candidates)
+    return [each for each in candidates if dismissed.isdisjoint(pairs_that_silence(each.result, change))]
+
+
+def drop_files_done_earlier(candidates: list[Candidate], change: Change) -> list[Candidate]:
+    """A changelog, say, is written once for a branch and not for each of its commits."""
+    files = [each for each in candidates if each.result.method.kind is PlaceKind.FILE]
+    if not files or not change.earlier_commits:
+        return candidates
+    history = read_history(change.project, change.old.commit, every_file=True)
+    commits = np.flatnonzero(np.isin(history.commits.id, np.array(change.earlier_commits, "S")))
+    numbers = history.changes.path[np.isin(history.changes.commit, commits)]
+    done = {history.paths[number] for number in numbers.tolist()}
+
     kept = []
-    for finding in findings:
-        if pair_of(index.method(finding.method), index.method(finding.target)) not in dismissed:
-            kept.append(finding)
+    for candidate in candidates:
+        place = candidate.result.method
+        if place.kind is not PlaceKind.FILE or place.path not in done:
+            kept.append(candidate)
     return kept
-
-
-def drop_merged_in(findings: list[Finding], merge: Snapshot, amended: Snapshot) -> list[Finding]:
-    """Against its first parent an amended merge holds all that was merged, which has been judged before."""
-    edited_by_amend = set(map(_edited_method, edits_between(merge, amended)))
-    return [finding for finding in findings if _edited_method(finding.edit) in edited_by_amend]
-
-
-def drop_done_earlier(findings: list[Finding], index: Index, history: History) -> list[Finding]:
-    """What the branch's unpushed commits modified is part of this change, unless it is plainly broken."""
-    old = index.snapshot
-    if not findings or not old.commit:
-        return findings
-    commits = unpushed_commits(old.repo, old.commit)
-    methods = [finding.method for finding in findings]
-    done = MethodHistory(index, history).modified_in(commits, methods)
-    return [finding for finding in findings if finding.is_breakage or finding.method not in done]
-
-
-def _edited_method(edit: Edit) -> tuple[str, str]:
-    """Its path, and its name within that file."""
-    return edit.path, latest_version(edit).method.local_name

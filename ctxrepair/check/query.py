@@ -1,105 +1,158 @@
-"""One `check`: from a change to the few warnings that it deserves."""
+"""One `check`: from a change to the warnings that it deserves."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from ctxrepair.check.decide import choose_warnings, score_findings
-from ctxrepair.check.filters import drop_dismissed, drop_done_earlier, drop_merged_in
-from ctxrepair.check.model import load_check_model
-from ctxrepair.check.sides import Sides, find_sides, is_bulk, own_edits
-from ctxrepair.check.suspects import SuspectFinder
+from ctxrepair.check import dismissals
+from ctxrepair.check.change import Change
+from ctxrepair.check.choosing import Candidate, choose_warnings, likeliest
+from ctxrepair.check.filters import drop_dismissed, drop_files_done_earlier
+from ctxrepair.check.methods import open_suspect_finder
+from ctxrepair.check.report import CheckReport
+from ctxrepair.check.sides import find_sides
+from ctxrepair.check.sources import find_certain, find_doubts
 from ctxrepair.errors import CtxError
-from ctxrepair.feedback import notice
-from ctxrepair.impact.model import load_impact_model
-from ctxrepair.impact.report import Report
-from ctxrepair.index.changes import Edit, is_indexed
-from ctxrepair.index.history import read_history
+from ctxrepair.feedback import notice, plural, recorded
 from ctxrepair.index.project import Project
 from ctxrepair.repo.settings import SENSITIVITIES
-from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.repo.state import Replay
+
+__all__ = ["CheckQuery", "judge", "open_suspect_finder", "run_check"]
+
+# Is given the certain warnings as soon as they are known, in case the rest takes too long.
+EarlyReport = Callable[[CheckReport], None]
 
 
 @dataclass(frozen=True)
 class CheckQuery:
-    """With neither `since` nor `commit`, the staged change."""
+    """With none of `since`, `commit` and `worktree`, the staged change."""
 
     since: str | None = None
     commit: str | None = None
     history: bool = True
     sensitivity: str | None = None
     list_targets: bool = True  # listing them when there is no warning costs a second index
+    worktree: bool = False  # all that is uncommitted; with `since`, that and the branch's commits
+    top: int | None = None  # list this many however unsure, or all with 0, in place of the warnings
     until: str = "HEAD"  # where the commits since `since` end
-    unasked: bool = False  # run by a hook, which does not remark on every merge
-    anchors: bool = False  # give each warning its line in the diff, which costs a diff of lines
+    unasked: bool = False  # run by a hook, which prints no patch and does not remark on every merge
+    anchors: bool = False  # give each warning its line in the diff
+    summary: bool = False  # sum up the changed API and the untested code
+
+    @property
+    def is_staged(self) -> bool:
+        return self.since is None and self.commit is None and not self.worktree
 
 
-def run_check(project: Project, query: CheckQuery) -> Report:
-    sensitivity = query.sensitivity or project.settings.sensitivity
+def run_check(project: Project, query: CheckQuery, early: EarlyReport | None = None) -> CheckReport:
+    with recorded() as notices:
+        sides = find_sides(project, query.since, query.commit, query.worktree, query.until)
+        change = Change(project, sides.old, sides.new, sides.uncommitted)
+        report = _judge_replay(change, sides.replay, query) if sides.replay else judge(change, query, early)
+
+        if query.summary:
+            from ctxrepair.check.summary import summarise
+
+            report = replace(report, summary=summarise(change))
+        if query.is_staged and report.results:
+            from ctxrepair.check.unstaged import mark_unstaged
+
+            marked = mark_unstaged(list(report.results), change.new_texts, change.working_tree)
+            report = replace(report, results=tuple(marked))
+        if not query.unasked:
+            _say_what_lies_outside(change, query)
+    return replace(report, notices=tuple(notices))
+
+
+def judge(change: Change, query: CheckQuery, early: EarlyReport | None = None) -> CheckReport:
+    """The check of any two snapshots. Of the query, this does not read which change it names."""
+    sensitivity = _sensitivity(change, query)
+    if not change.paths:
+        return _report(change, query, [])
+
+    certain = drop_dismissed(find_certain(change), change)
+    if early:
+        early(_report(change, query, certain))
+
+    doubts = find_doubts(change, query.history, sensitivity if query.top is None else None)
+    doubts = drop_files_done_earlier(drop_dismissed(doubts, change), change)
+    return _report(change, query, certain + doubts)
+
+
+def _judge_replay(change: Change, replay: Replay, query: CheckQuery) -> CheckReport:
+    """The user is told, unless a hook has nothing to apologise for."""
+    if replay.with_own_edits:
+        notice(f"a {replay.operation} is not checked, nor are the edits that you made along with it")
+    elif not query.unasked:
+        notice(f"a {replay.operation} is not checked")
+    return CheckReport()
+
+
+def _sensitivity(change: Change, query: CheckQuery) -> str:
+    sensitivity = query.sensitivity or change.project.settings.sensitivity
     if sensitivity not in SENSITIVITIES:
         raise CtxError(f"the sensitivity must be one of {', '.join(SENSITIVITIES)}")
-
-    # 1. Read the change.
-    sides = find_sides(project, query.since, query.commit, query.until)
-    edits = _edits_to_check(project, sides, query.unasked)
-    if edits is None:
-        return Report()
-    if not _touches_old_methods(edits):
-        return _report_of_additions(project, sides, edits) if query.list_targets else Report()
-
-    # 2. Score the methods that it left alone.
-    finder = open_suspect_finder(project, sides.old, query.history)
-    edits = [edit for edit in edits if not edit.old or is_indexed(finder.index, edit.old_path)]
-    model = load_check_model(project.settings.check_model)
-    threshold = model.thresholds[sensitivity]
-    findings = [finding for finding in score_findings(finder, model, edits) if finding.score >= threshold]
-
-    # 3. Drop what the user has dealt with, and choose among the rest.
-    findings = drop_dismissed(findings, finder.index, sides.new)
-    if sides.amended_merge:
-        findings = drop_merged_in(findings, sides.amended_merge, sides.new)
-    if sides.staged:
-        findings = drop_done_earlier(findings, finder.index, finder.history)
-    warnings = choose_warnings(findings, threshold)
-    if not warnings and not query.list_targets:
-        return Report()
-
-    # 4. Explain the warnings. Most commits have none, so the hook imports this step only when it gets here.
-    from ctxrepair.check.results import Reporter
-
-    return Reporter(project, sides, finder, edits).report(warnings, with_anchors=query.anchors)
+    return sensitivity
 
 
-def open_suspect_finder(project: Project, old: Snapshot, history: bool = True) -> SuspectFinder:
-    """The check always uses the learned ranker with no neural encoder, as its own model was trained so."""
-    index = project.index(old)
-    commits = read_history(project, old.commit if history else None)
-    return SuspectFinder(index, commits, load_impact_model(project.settings.impact_model))
+def _report(change: Change, query: CheckQuery, candidates: list[Candidate]) -> CheckReport:
+    """Most commits need none of the later steps, so each is imported only when it is reached."""
+    sensitivity = _sensitivity(change, query)
+    if query.top is None:
+        warnings, more_certain, more_doubts = choose_warnings(candidates, sensitivity)
+    elif query.top >= 0:
+        warnings, more_certain, more_doubts = likeliest(candidates, query.top, sensitivity)
+    else:
+        raise CtxError("top cannot be negative; give a count, or 0 for all")
+
+    if warnings and not query.unasked:
+        from ctxrepair.check.patches import with_patches
+
+        warnings = with_patches(warnings, change.new)
+    if query.anchors:
+        from ctxrepair.check.anchors import Anchors
+
+        anchors = Anchors(change)
+        warnings = [replace(warning, anchor=anchors.of(warning)) for warning in warnings]
+
+    targets = []
+    if query.list_targets or (warnings and not query.unasked):
+        from ctxrepair.check.changed import changed_places
+
+        targets = changed_places(change) + [warning.target for warning in warnings]
+    return CheckReport(
+        targets=tuple(dict.fromkeys(targets)),
+        results=tuple(warnings),
+        warned=any(candidate.warns(sensitivity) for candidate in candidates),
+        more_certain=more_certain,
+        more_doubts=more_doubts,
+        texts=change.new_texts,
+    )
 
 
-def _edits_to_check(project: Project, sides: Sides, unasked: bool) -> list[Edit] | None:
-    """None for a change that is not checked. The user is told, unless a hook has nothing to apologise for."""
-    if sides.replay:
-        operation = sides.replay.operation
-        if sides.replay.with_own_edits:
-            notice(f"a {operation} is not checked, nor are the edits that you made along with it")
-        elif not unasked:
-            notice(f"a {operation} is not checked")
-        return None
+def _say_what_lies_outside(change: Change, query: CheckQuery) -> None:
+    """Someone who asks about an edit that is not in the change must not take silence for an all-clear."""
+    edited = []
+    if not query.worktree and query.commit is None and query.until == "HEAD" and change.project.repo.root:
+        edited = [path for path in change.new.changed_paths(change.working_tree) if path != dismissals.FILE]
+    if change.paths:  # a stray untracked file is not worth a remark on every run
+        edited = [path for path in edited if path in change.new.blobs]
 
-    edits = own_edits(project, sides.old, sides.new)
-    if edits is not None and not is_bulk(edits):
-        return edits
-    only_adds = edits is not None and not _touches_old_methods(edits)
-    if not (unasked and only_adds):
-        notice("a bulk change is not checked")
-    return None
-
-
-def _touches_old_methods(edits: list[Edit]) -> bool:
-    """A change that only adds methods leaves nothing behind."""
-    return any(edit.old for edit in edits)
+    files = plural(len(edited), "file")
+    if change.paths and edited:
+        state = "staged" if query.is_staged else "committed"
+        notice(f"edits to {files} are not {state}, and so not checked; --worktree checks them too")
+    elif edited:
+        notice(f"{_why_empty(query)}, so nothing was checked; --worktree checks your edits to {files}")
+    elif not change.paths:
+        notice(f"{_why_empty(query)}, so nothing was checked")
 
 
-def _report_of_additions(project: Project, sides: Sides, edits: list[Edit]) -> Report:
-    from ctxrepair.check.results import new_versions
-
-    return Report(tuple(new_versions(project.index(sides.new), edits).values()))
+def _why_empty(query: CheckQuery) -> str:
+    if query.since is not None:
+        return f"no file has changed since {query.since}"
+    if query.commit is not None:
+        return f"{query.commit} changes no file"
+    if query.worktree:
+        return "nothing is uncommitted"
+    return "nothing is staged"

@@ -1,20 +1,21 @@
-"""The report of a check: each warning with its reasons, at its lines in the files after the change."""
+"""Findings about methods as results: each with its reasons, at its lines in the files after the change."""
 
 from dataclasses import replace
 
-from ctxrepair.check.anchors import find_anchor
+from ctxrepair.check.change import Change
+from ctxrepair.check.changed import edited_method
 from ctxrepair.check.decide import Finding
 from ctxrepair.check.look_alike import LookAlike
-from ctxrepair.check.sides import Sides
 from ctxrepair.check.suspects import Suspect, SuspectFinder
 from ctxrepair.impact.explainer import LAST_RESORTS, Explainer
 from ctxrepair.impact.reasons import Location, Reason, ReasonKind
-from ctxrepair.impact.report import Report, Result
+from ctxrepair.impact.report import Result
 from ctxrepair.impact.wording import sentences
-from ctxrepair.index.changes import Edit, edits_between, is_indexed, locate
-from ctxrepair.index.index import Index
 from ctxrepair.index.places import Place
-from ctxrepair.index.project import Project
+from ctxrepair.index.texts import Lines
+from ctxrepair.syntax.editing import LineEdit, edits_to_get
+from ctxrepair.syntax.embedded import code_lines
+from ctxrepair.syntax.languages import language_in
 
 # These are choices. They change what a warning says, and never whether there is one.
 MOST_REASONS = 2  # about one line of text
@@ -24,52 +25,69 @@ LIKENESS_OF_COPY = 0.4  # below it, matching code is more likely an idiom than a
 class Reporter:
     """Findings go by the index from before the change, and the user reads the files from after it."""
 
-    def __init__(self, project: Project, sides: Sides, finder: SuspectFinder, edits: list[Edit]) -> None:
-        self._project = project
-        self._sides = sides
+    def __init__(self, change: Change, finder: SuspectFinder) -> None:
+        self._change = change
         self._finder = finder
-        self._edits = edits
         self._before = finder.index
-        self._after = project.index(sides.new)
+        self._after = change.new_index
 
-    def report(self, warnings: list[Finding], with_anchors: bool) -> Report:
-        targets = self._targets()
+    def results(self, findings: list[Finding]) -> list[Result]:
+        self._finder.excerpts.prepare(finding.method for finding in findings)
         results = []
-        for warning in warnings:
-            method = self._find_after_change(warning.method)
-            if not method or warning.edit not in targets:
-                continue
-            result = self._result(warning, method, targets[warning.edit])
-            if with_anchors:
-                result = replace(result, anchor=find_anchor(self._sides, warning.edit, self._edits))
-            results.append(result)
-        if results and self._sides.staged:
-            results = self._mark_unstaged(results)
-        return Report(tuple(targets.values()), tuple(results))
+        for finding in findings:
+            method = self._find_after_change(finding.method)
+            target = edited_method(self._change, finding.edit)
+            if method and target:
+                results.append(self._result(finding, method, target))
+        return results
 
-    def _targets(self) -> dict[Edit, Place]:
-        """The edited methods as they are now, and then the removed ones as they were."""
-        targets = new_versions(self._after, self._edits)
-        for edit in self._edits:
-            if not edit.new:
-                targets[edit] = self._before.method(self._finder.number_of(edit))
-        return targets
-
-    def _result(self, warning: Finding, method: Place, target: Place) -> Result:
+    def _result(self, finding: Finding, method: Place, target: Place) -> Result:
         same_edit = None
-        if isinstance(warning.cause, Reason):
-            reasons = [self._moved(warning.cause, warning.method)]
+        edits: list[LineEdit] = []
+        if isinstance(finding.cause, Reason):
+            reasons = [self._moved(finding.cause, finding.method)]
         else:
-            reasons = self._reasons_of_impact(warning.cause, warning.target)
-            look_alike = warning.cause.analysis.look_alikes.get(warning.method)
-            if look_alike and look_alike.fits and look_alike.likeness >= LIKENESS_OF_COPY:
+            reasons = self._reasons_of_impact(finding.cause, finding.target)
+            if look_alike := self._copy_that_edit_fits(finding.cause, method):
                 reasons.insert(0, _where_edit_fits(look_alike, method))
                 same_edit = look_alike.same_edit()
+                edits = self._same_edits(look_alike, method)
 
         shown = tuple(reasons[:MOST_REASONS])
         return Result(
-            method, warning.score, target, sentences(shown), reason_details=shown, same_edit=same_edit
+            method,
+            finding.score,
+            target,
+            sentences(shown),
+            same_edit=same_edit,
+            reason_details=shown,
+            edits=tuple(edits),
         )
+
+    def _copy_that_edit_fits(self, suspect: Suspect, method: Place) -> LookAlike | None:
+        before = suspect.analysis.look_alikes.get(suspect.method)
+        if not before or not before.fits or before.likeness < LIKENESS_OF_COPY:
+            return None
+        # It is aligned anew, since the change may have given it other comments or formatting.
+        now = LookAlike(suspect.analysis.diff, "\n".join(self._code_of(method)))
+        return now if now.fits else None
+
+    def _same_edits(self, look_alike: LookAlike, method: Place) -> list[LineEdit]:
+        edited = look_alike.edited_lines()
+        code = self._code_of(method)
+        # A notebook holds its code in strings, so an edit of that code is no edit of the file's lines.
+        if edited is None or code != self._file_lines(method)[method.line - 1 : method.end_line]:
+            return []
+        return edits_to_get(method.path, method.line, code, edited)
+
+    def _code_of(self, method: Place) -> Lines:
+        language = language_in(self._change.new, method.path)
+        assert language
+        _, lines = code_lines(language, self._file_lines(method))
+        return lines[method.line - 1 : method.end_line]
+
+    def _file_lines(self, method: Place) -> Lines:
+        return self._change.new_texts.lines(method.path) or ()
 
     def _reasons_of_impact(self, suspect: Suspect, target: int) -> list[Reason]:
         def find_line(method: int, line: int) -> Location | None:
@@ -117,31 +135,6 @@ class Reporter:
             if after.bags["phrases"].terms_in(other).tolist() == phrases:
                 return after.method(other)
         return None
-
-    def _mark_unstaged(self, results: list[Result]) -> list[Result]:
-        """The user may have made the change that a warning asks for, and forgotten only to stage it."""
-        paths = {result.method.path for result in results}
-        edited = set()
-        for edit in edits_between(self._sides.new, self._project.snapshot(), lambda path: path in paths):
-            if edit.old:
-                edited.add(Location(edit.old_path, edit.old.method.line))
-
-        marked = []
-        for result in results:
-            if Location(result.method.path, result.method.line) in edited:
-                reasons = (Reason(ReasonKind.NOT_STAGED), *result.reason_details)
-                result = replace(result, reasons=sentences(reasons), reason_details=reasons)
-            marked.append(result)
-        return marked
-
-
-def new_versions(index: Index, edits: list[Edit]) -> dict[Edit, Place]:
-    """The method that each edit modified or added, in the index from after the change."""
-    methods = {}
-    for edit in edits:
-        if edit.new and is_indexed(index, edit.path):
-            methods[edit] = index.method(locate(index, edit.path, edit.new))
-    return methods
 
 
 def _where_edit_fits(look_alike: LookAlike, method: Place) -> Reason:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from ctxrepair.batches import batches
 from ctxrepair.errors import CtxError
+from ctxrepair.feedback import notice
 from ctxrepair.index.changes import Edit, edits_between
 from ctxrepair.index.project import Project
 from ctxrepair.repo.committing import is_amend
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.repo.state import Replay, staged_replay
 from ctxrepair.syntax.compare import Version
-from ctxrepair.syntax.roles import says_generated
 
 # These are choices. Beyond them a commit is a sweep or an import, whose author three names will not help.
 MOST_MODIFIED = 20  # methods
@@ -23,20 +23,22 @@ MOST_FILES = 100  # with edited methods; the rest of such a sweep is not even co
 class Sides:
     old: Snapshot
     new: Snapshot
-    staged: bool = False  # the change is not a commit yet
+    uncommitted: bool = False
     replay: Replay | None = None  # the merge, cherry-pick or the like that made the change
-    amended_merge: Snapshot | None = None  # the merge commit that the change amends
 
 
-def find_sides(project: Project, since: str | None, commit: str | None, until: str = "HEAD") -> Sides:
-    """With neither `since` nor `commit`, those of the commit that the staged change will make."""
-    if since is not None and commit is not None:
-        raise CtxError("--since cannot go with --commit; give only one of them")
-    if since is not None:
-        return _sides_of_branch(project, since, until)
+def find_sides(
+    project: Project, since: str | None, commit: str | None, worktree: bool = False, until: str = "HEAD"
+) -> Sides:
+    """With none of `since`, `commit` and `worktree`, those of the commit that the staged change will make."""
+    if commit is not None and (since is not None or worktree):
+        other = "--worktree" if since is None else "--since"
+        raise CtxError(f"{other} cannot go with --commit; give only one of them")
     if commit is not None:
         return _sides_of_commit(project, commit)
-    return _sides_of_staged(project)
+    if since is not None:
+        return _sides_of_branch(project, since, until, worktree)
+    return _sides_of_uncommitted(project, project.snapshot() if worktree else project.staged())
 
 
 def own_edits(project: Project, old: Snapshot, new: Snapshot) -> list[Edit] | None:
@@ -67,44 +69,46 @@ def latest_version(edit: Edit) -> Version:
     return version
 
 
-def _sides_of_branch(project: Project, since: str, until: str) -> Sides:
+def only_moved(old: Snapshot, new: Snapshot) -> set[str]:
+    """The files that came or went, while the other side has their content under another name."""
+    blobs_in_both = set(old.blobs.values()) & set(new.blobs.values())
+    came_or_went = old.blobs.keys() ^ new.blobs.keys()
+    return {path for path in came_or_went if (old.blobs.get(path) or new.blobs[path]) in blobs_in_both}
+
+
+def _sides_of_branch(project: Project, since: str, until: str, worktree: bool) -> Sides:
     tip = project.repo.commit(until)
-    base = project.repo.merge_base(since, tip)
-    return Sides(project.at_commit(base), project.at_commit(tip))
+    base = project.at_commit(project.repo.merge_base(since, tip))
+    return Sides(base, project.snapshot() if worktree else project.at_commit(tip))
 
 
 def _sides_of_commit(project: Project, revision: str) -> Sides:
     repo = project.repo
     commit = repo.commit(revision)
+    if repo.shallow and not repo.parent(commit):
+        notice(f"this shallow clone has no parent of {revision}, so all its files count as new")
     replay = None
     if repo.find_commit(f"{commit}^2"):
         replay = Replay("merge")
     return Sides(project.at_commit(repo.parent(commit)), project.at_commit(commit), replay=replay)
 
 
-def _sides_of_staged(project: Project) -> Sides:
+def _sides_of_uncommitted(project: Project, new: Snapshot) -> Sides:
     repo = project.repo
-    staged = project.staged()
-    replay = staged_replay(repo, project.shows)
-    if not is_amend(repo):
-        return Sides(project.at_commit(staged.commit), staged, staged=True, replay=replay)
-
-    amended_merge = None
-    if repo.find_commit("HEAD^2"):
-        amended_merge = project.at_commit(staged.commit)
-    parent = project.at_commit(repo.parent("HEAD"))
-    return Sides(parent, staged, staged=True, replay=replay, amended_merge=amended_merge)
+    replay = staged_replay(repo, lambda path: project.shows_in(new, path))
+    base = new.commit
+    # Against its first parent an amended merge would hold all that was merged, which has been judged before.
+    if is_amend(repo) and not repo.find_commit("HEAD^2"):
+        base = repo.parent("HEAD")
+    return Sides(project.at_commit(base), new, uncommitted=True, replay=replay)
 
 
 def _paths_to_compare(project: Project, old: Snapshot, new: Snapshot) -> list[str]:
     """The changed files that results may come from, but for those that were only moved or copied."""
-    blobs_in_both = set(old.blobs.values()) & set(new.blobs.values())
+    moved = only_moved(old, new)
     paths = []
     for path in old.changed_paths(new):
-        came_or_went = (path in old.blobs) != (path in new.blobs)
-        blob = old.blobs.get(path) or new.blobs[path]
-        only_moved = came_or_went and blob in blobs_in_both
-        if project.shows(path) and not only_moved:
+        if path not in moved and project.shows_in(new if path in new.blobs else old, path):
             paths.append(path)
     return paths
 
@@ -117,7 +121,7 @@ def _edits_in(project: Project, old: Snapshot, new: Snapshot, paths: set[str]) -
         version = latest_version(edit)
         if "tests" not in included and version.method.is_test:
             continue
-        if "generated" not in included and says_generated(version.outline.parsed.code):
+        if project.hides_as_generated(new if edit.new else old, edit.path, version.outline.parsed.code):
             continue
         edits.append(edit)
     return edits

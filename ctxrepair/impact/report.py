@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ctxrepair.impact.reasons import Location, Reason
+from ctxrepair.impact.reasons import Location, Reason, ReasonKind
 from ctxrepair.index.places import Place
 from ctxrepair.syntax.editing import LineEdit
 
@@ -38,6 +38,23 @@ class Result:
     certain: bool = False  # a warning: the code is plainly broken; a use: more than the name matches
     edits: tuple[LineEdit, ...] = ()  # all that it takes to mend a warning, where that is known
     patch: str | None = None  # those edits as a diff for `git apply`
+
+    @property
+    def cause(self) -> Reason | None:
+        """The reason that says what kind of warning or use it is."""
+        for reason in self.reason_details:
+            if reason.kind is not ReasonKind.NOT_STAGED:
+                return reason
+        return None
+
+    @property
+    def line(self) -> int:
+        """The very line to look at, which may lie deep in the place."""
+        place = self.method
+        location = self.cause and self.cause.location
+        if location and location.path == place.path and place.line <= location.line <= place.end_line:
+            return location.line
+        return place.line
 
     def to_json(self) -> dict[str, object]:
         fields: dict[str, object] = {

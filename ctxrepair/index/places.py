@@ -25,6 +25,11 @@ class Place:
     short: str
     kind: PlaceKind = PlaceKind.METHOD
 
+    @property
+    def is_named(self) -> bool:
+        """Whether its symbol names a method or a declaration, and not just a file or a line."""
+        return self.symbol not in (self.path, f"{self.path}:{self.line}")
+
     def to_json(self) -> dict[str, object]:
         return {
             "symbol": self.symbol,

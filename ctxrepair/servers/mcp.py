@@ -1,9 +1,8 @@
-"""The tools of the MCP server. Answers are compact, since an agent pays for every token."""
+"""The tools of the MCP server."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from anyio.from_thread import check_cancelled
@@ -12,42 +11,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from ctxrepair import __version__
-from ctxrepair.api import CtxError, Report, Suggestion, Workspace, quiet
+from ctxrepair.api import CtxError, Workspace, quiet
 from ctxrepair.feedback import cancellable, printable
-
-SCORE_DIGITS = 3
-
-
-@dataclass(frozen=True)
-class MethodResult:
-    symbol: str
-    path: str
-    line: int
-    score: float
-    target: str
-    reasons: list[str]
-
-
-@dataclass(frozen=True)
-class MethodResults:
-    results: list[MethodResult]
-    notices: list[str]
-
-
-@dataclass(frozen=True)
-class FixResult:
-    path: str
-    line: int
-    end_line: int
-    replacement: str
-    score: float
-    description: str
-
-
-@dataclass(frozen=True)
-class FixResults:
-    results: list[FixResult]
-    notices: list[str]
+from ctxrepair.servers import answers
+from ctxrepair.servers.answers import FixResults, ImpactResults, WarningResults
 
 
 class StrictServer(MCPServer):
@@ -83,14 +50,16 @@ def build_server(workspace: Workspace) -> MCPServer:
         top: int = 10,
         scope: Literal["all", "file", "other"] = "all",
         since: str | None = None,
-    ) -> MethodResults:
+    ) -> ImpactResults:
         """Rank the methods likely to need changing with the targets; a score is the chance of that.
 
-        A target is Foo#bar, pkg.module.func, PATH:LINE or PATH. With none, the targets are the methods
-        changed in the working tree, or since the merge base with the revision `since`.
+        It also lists the likeliest declarations, tests to update or run, and other files. A target is
+        Foo#bar, Foo, pkg.module.func, PATH:LINE or PATH. With none, the targets are what changed in the
+        working tree, or since the merge base with the revision `since`.
         """
         with answering() as notices:
-            return _method_results(workspace.impact(*targets, top=top, scope=scope, since=since), notices)
+            report = workspace.impact(*targets, top=top, scope=scope, since=since)
+        return answers.impact_results(report, notices)
 
     @tool
     def fix(place: str, insert: bool = False, top: int = 5, models: tuple[str, ...] = ()) -> FixResults:
@@ -101,49 +70,24 @@ def build_server(workspace: Workspace) -> MCPServer:
         """
         with answering() as notices:
             report = workspace.fix(place, insert=insert, top=top, models=models)
-        results = [_fix_result(suggestion) for suggestion in report.results]
-        return FixResults(results, _printable_lines(notices))
+        return answers.fix_results(report, notices)
 
     @tool
-    def check(since: str | None = None, commit: str | None = None) -> MethodResults:
-        """Name up to three methods that a change has probably left out. It misses most omissions.
+    def check(
+        since: str | None = None, commit: str | None = None, worktree: bool = True, top: int | None = None
+    ) -> WarningResults:
+        """Name what a change has broken (`certain`), and up to three places that it has probably left out.
 
-        It judges the staged change, or the commits since the merge base with `since`, or one past `commit`.
-        Edits that are not staged are not judged.
+        It judges all uncommitted work, staged or not; with `worktree` false, only what is staged. `since`
+        adds the commits since the merge base with that revision, and `commit` judges one past commit alone.
+        `top` lists that many places however unsure. A `patch` is for `git apply`; nothing is applied.
+        Read `notices` for what was not checked. No result does not mean that the change is complete.
         """
         with answering() as notices:
-            return _method_results(workspace.check(since=since, commit=commit, list_targets=False), notices)
+            worktree = worktree and commit is None and workspace.project.repo.root is not None
+            report = workspace.check(
+                since=since, commit=commit, worktree=worktree, top=top, list_targets=False
+            )
+        return answers.warning_results(report, notices)
 
     return server
-
-
-def _fix_result(suggestion: Suggestion) -> FixResult:
-    patch = suggestion.patch
-    return FixResult(
-        path=printable(patch.file.path),
-        line=patch.line,
-        end_line=patch.end_line,
-        replacement=patch.text,
-        score=round(suggestion.chance, SCORE_DIGITS),
-        description=suggestion.description,
-    )
-
-
-def _method_results(report: Report, notices: list[str]) -> MethodResults:
-    results = []
-    for result in report.results:
-        results.append(
-            MethodResult(
-                symbol=printable(result.method.symbol),
-                path=printable(result.method.path),
-                line=result.method.line,
-                score=round(result.score, SCORE_DIGITS),
-                target=printable(result.target.short),
-                reasons=_printable_lines(result.reasons),
-            )
-        )
-    return MethodResults(results, _printable_lines(notices))
-
-
-def _printable_lines(lines: Iterable[str]) -> list[str]:
-    return [printable(line) for line in lines]

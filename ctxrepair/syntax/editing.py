@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ctxrepair.repo.attributes import Conversion, conversions
 from ctxrepair.repo.git import Repository
+from ctxrepair.syntax.hunks import line_hunks, new_slice, old_slice
 from ctxrepair.text import Source, decode
 
 
@@ -16,6 +17,16 @@ class LineEdit(NamedTuple):
     line: int
     end_line: int
     lines: tuple[str, ...]  # without their line ends
+
+
+def edits_to_get(path: str, first_line: int, old: Sequence[str], new: Sequence[str]) -> list[LineEdit]:
+    """The small edits that turn some lines of a file, which start at `first_line`, into new ones."""
+    edits = []
+    for hunk in line_hunks(old, new):
+        removed = old_slice(hunk)
+        added = tuple(new[new_slice(hunk)])
+        edits.append(LineEdit(path, first_line + removed.start, first_line + removed.stop - 1, added))
+    return edits
 
 
 def decode_working_file(repo: Repository, path: str, content: bytes) -> Source:

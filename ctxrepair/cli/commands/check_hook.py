@@ -7,12 +7,12 @@ import threading
 from dataclasses import replace
 
 from ctxrepair.check.query import CheckQuery, run_check
-from ctxrepair.cli.output.check import warning_list
+from ctxrepair.check.report import CheckReport
+from ctxrepair.cli.output.check import command_for, warning_list
 from ctxrepair.cli.output.results import print_lines
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, quiet
 from ctxrepair.files import locked
-from ctxrepair.impact.report import Report
 from ctxrepair.index.project import Project, open_project
 from ctxrepair.repo.committing import inside_commit
 from ctxrepair.repo.hooks import framework
@@ -31,22 +31,81 @@ def run_as_hook(query: CheckQuery, strict: bool) -> int:
         project = open_project()
         if not project.repo.head() or _framework_will_run_it(project):
             return 0
-        report = _within_deadline(project, replace(query, unasked=True))
-        print_lines(warning_list(report, project.repo))
-    except CtxError as error:
-        notice(f"this commit is not checked: {error}")
-        return 0
+        if _is_too_cold(project):
+            _index_in_background(project, "this commit is not checked, as the cache is cold")
+            return 0
+        return _TimedCheck(project, replace(query, unasked=True), strict).run()
     except Exception as error:
-        notice(f"this commit is not checked: {error!r}")
+        notice(f"this commit is not checked: {_in_words(error)}")
         return 0
-    if _blocks(project, report, strict):
+
+
+class _TimedCheck:
+    """What is plainly broken is found first, and is still told if the rest runs out of time or fails."""
+
+    def __init__(self, project: Project, query: CheckQuery, strict: bool) -> None:
+        self._project = project
+        self._query = query
+        self._strict = strict
+        self._certain: CheckReport | None = None
+        self._finishing = threading.Lock()  # whoever takes it first has the last word
+
+    def run(self) -> int:
+        """Returns the exit code, unless time runs out: then the process exits from the timer's thread."""
+        timer = threading.Timer(min(self._project.settings.deadline, threading.TIMEOUT_MAX), self._give_up)
+        timer.daemon = True
+        timer.start()
+        try:
+            with quiet() as notices:
+                report = run_check(self._project, self._query, self._keep_certain)
+        except Exception as error:
+            report = self._certain or CheckReport()
+            notices = [f"{self._how_far_it_got()}: {_in_words(error)}"]
+        finally:
+            self._finishing.acquire()
+            timer.cancel()
+        for text in notices:  # they name what was passed over, so that silence means an all-clear
+            notice(text)
+        return self._warn(report)
+
+    def _keep_certain(self, report: CheckReport) -> None:
+        self._certain = report
+
+    def _give_up(self) -> None:
+        if not self._finishing.acquire(blocking=False):
+            return
+        code = 0
+        try:
+            why = f"it took over {self._project.settings.deadline:g} s (ctx.deadline)"
+            _index_in_background(self._project, f"{self._how_far_it_got()}, as {why}")
+            code = self._warn(self._certain or CheckReport())
+        finally:
+            os._exit(code)
+
+    def _how_far_it_got(self) -> str:
+        if self._certain is None:
+            return "this commit is not checked"
+        return "this commit is checked only for broken code"
+
+    def _warn(self, report: CheckReport) -> int:
+        # When the user reads this the commit has been made, unless it is blocked.
+        blocks = _blocks(self._project, report, self._strict)
+        query = self._query
+        if query.is_staged and inside_commit():
+            query = replace(query, worktree=True) if blocks else replace(query, commit="HEAD")
+        print_lines(warning_list(report, self._project.repo, command_for(query)))
+        if not blocks:
+            return 0
         notice("the commit is blocked; `git commit --no-verify` lets it through")
         return EXIT_BLOCKED
-    return 0
 
 
-def _blocks(project: Project, report: Report, strict: bool) -> bool:
-    return bool(report.results) and (strict or project.settings.block)
+def _in_words(error: Exception) -> str:
+    return str(error) if isinstance(error, CtxError) else repr(error)
+
+
+def _blocks(project: Project, report: CheckReport, strict: bool) -> bool:
+    return report.warned and (strict or project.settings.block)
 
 
 def _framework_will_run_it(project: Project) -> bool:
@@ -61,10 +120,10 @@ def _run_on_request(query: CheckQuery, strict: bool) -> int:
     project = open_project()
     if not project.repo.head():
         return 0
-    if query.since is None and query.commit is None:
+    if query.is_staged:
         query = _requested_change(project, query)
     report = run_check(project, query)
-    print_lines(warning_list(report, project.repo))
+    print_lines(warning_list(report, project.repo, command_for(query)))
     if _blocks(project, report, strict):
         return EXIT_BLOCKED
     return 0
@@ -84,52 +143,23 @@ def _requested_change(project: Project, query: CheckQuery) -> CheckQuery:
     if project.repo.parent("HEAD"):
         notice("no code is staged, so checking the last commit; --from-ref and --to-ref check others")
         return replace(query, commit="HEAD")
-    notice("nothing is checked, as no code is staged and this clone has only one commit")
     return query
-
-
-def _within_deadline(project: Project, query: CheckQuery) -> Report:
-    """The report, unless time runs out: then the process exits from the timer's thread."""
-    if _is_too_cold(project):
-        _index_in_background(project, "the cache is cold")
-        return Report()
-
-    finishing = threading.Lock()  # whoever takes it first has the last word
-
-    def give_up() -> None:
-        if finishing.acquire(blocking=False):
-            try:
-                _index_in_background(project, f"it took over {project.settings.deadline:g} s (ctx.deadline)")
-            finally:
-                os._exit(0)
-
-    timer = threading.Timer(min(project.settings.deadline, threading.TIMEOUT_MAX), give_up)
-    timer.daemon = True
-    timer.start()
-    try:
-        with quiet() as notices:
-            report = run_check(project, query)
-    finally:
-        finishing.acquire()
-        timer.cancel()
-    for text in notices:  # they name what was passed over, so that silence means an all-clear
-        notice(text)
-    return report
 
 
 def _is_too_cold(project: Project) -> bool:
     """Whether building the first index would plainly miss the deadline."""
     if project.has_index():
         return False
-    files = list(filter(project.shows, project.snapshot("HEAD").blobs))
+    head = project.snapshot("HEAD")
+    files = [path for path in head.blobs if project.shows_in(head, path)]
     return len(files) > MOST_FILES_WHEN_COLD
 
 
-def _index_in_background(project: Project, why: str) -> None:
+def _index_in_background(project: Project, apology: str) -> None:
     if problem := project.cache.write_problem():
-        notice(f"this commit is not checked, as {why}: {problem}")
+        notice(f"{apology}: {problem}")
         return
-    notice(f"this commit is not checked, as {why}; indexing in the background")
+    notice(f"{apology}; indexing in the background")
     with locked(project.cache.folder, wait=False) as no_indexer_runs:
         if not no_indexer_runs:
             return

@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 import click
 
+from ctxrepair.check.sources import prepare
 from ctxrepair.cli.options import format_option
 from ctxrepair.cli.output.terminal import print_json
 from ctxrepair.feedback import printable
-from ctxrepair.index.history import read_history
 from ctxrepair.index.project import open_project
 from ctxrepair.repo.git import Repository, open_repository
 from ctxrepair.repo.hooks import lefthook, other_scripts, own_script
@@ -35,8 +35,7 @@ def install() -> None:
         _say(*_what_to_add(project.repo, hook))
     _say(*problems)
     if head := project.repo.head():  # so that the very next commit is checked in time
-        project.index(project.at_commit(head))
-        read_history(project, head)
+        prepare(project, project.at_commit(head))
 
 
 @command.command()

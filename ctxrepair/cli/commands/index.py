@@ -2,6 +2,7 @@
 
 import click
 
+from ctxrepair.check.sources import prepare
 from ctxrepair.cli.options import encoder_option, format_option, rev_option
 from ctxrepair.cli.output.terminal import print_json
 from ctxrepair.errors import CtxError
@@ -39,7 +40,9 @@ def command(
 
 
 def _build(project: Project, rev: str | None, encoder: str | None) -> None:
-    index = project.index(project.snapshot(rev))
+    snapshot = project.snapshot(rev)
+    prepare(project, snapshot)
+    index = project.index(snapshot)
     report_skipped(index)
     if len(index):  # one ranking reads what all of them share: embeddings and recent history
         open_ranker(project, index, RankingOptions(encoder=encoder)).rank(0)

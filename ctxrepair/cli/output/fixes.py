@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
+from ctxrepair.cli.output.results import percentage
 from ctxrepair.cli.output.terminal import styled
 from ctxrepair.feedback import plural, printable
 from ctxrepair.fix.describe import Passage, Span, changed_spans
@@ -91,7 +92,7 @@ def _suggestion(report: FixReport, rank: int, suggestion: Suggestion, with_place
     if report.tests:
         label = styled("passes tests", fg="green")
     else:
-        label = styled(_percentage(suggestion.chance), fg="yellow")
+        label = styled(percentage(suggestion.chance), fg="yellow")
     yield f"{rank:>3}. {styled(suggestion.description, bold=True)}  {label}"
     if with_place:
         yield INDENT + _styled_place(suggestion.patch)
@@ -100,13 +101,6 @@ def _suggestion(report: FixReport, rank: int, suggestion: Suggestion, with_place
     if len(members_used) > 1 or suggestion.votes[0].window:
         for line in textwrap.wrap(_credit(suggestion), WIDTH - len(INDENT)):
             yield INDENT + styled(line, dim=True)
-
-
-def _percentage(chance: float) -> str:
-    """Never 0% or 100%, which would claim certainty."""
-    if chance < 0.005:
-        return "<1%"
-    return f"{min(chance, 0.99):.0%}"
 
 
 def _credit(suggestion: Suggestion) -> str:

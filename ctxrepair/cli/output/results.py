@@ -10,6 +10,7 @@ from ctxrepair.index.places import Place
 from ctxrepair.repo.git import Repository
 
 WIDTH = 80
+LONGEST_CODE_LINE = 200  # characters; a data file may be all one line
 
 
 def print_lines(lines: Iterable[str]) -> None:
@@ -25,11 +26,27 @@ def quickfix(report: Report, repo: Repository) -> Iterator[str]:
 
 def in_one_line(result: Result) -> str:
     """For tools that show the place themselves."""
-    return f"{result.method.short} may need to change with {result.target.short}: {'; '.join(result.reasons)}"
+    reasons = "; ".join(result.reasons)
+    if result.certain:
+        return f"{result.method.short} is broken by the change to {result.target.short}: {reasons}"
+    return f"{result.method.short} may need to change with {result.target.short}: {reasons}"
 
 
 def place_of(method: Place, repo: Repository) -> str:
     return f"{repo.shown_path(method.path)}:{method.line}"
+
+
+def percentage(probability: float) -> str:
+    """Never 0% or 100%, which would claim too much."""
+    if probability < 0.005:
+        return "<1%"
+    return f"{min(probability, 0.99):.0%}"
+
+
+def shortened(line: str) -> str:
+    if len(line) <= LONGEST_CODE_LINE:
+        return line
+    return f"{line[:LONGEST_CODE_LINE]}..."
 
 
 def filled_reasons(lead: list[str], reasons: Sequence[str], margin: int) -> list[str]:

@@ -1,0 +1,59 @@
+"""What a change changed, as places: the `targets` of its report."""
+
+import re
+
+from ctxrepair.check import dismissals
+from ctxrepair.check.change import Change
+from ctxrepair.index.changes import Edit, is_indexed, locate
+from ctxrepair.index.places import Place, whole_file
+from ctxrepair.index.texts import Lines
+from ctxrepair.syntax.language import Language
+from ctxrepair.syntax.languages import language_in
+from ctxrepair.syntax.lexer import find_tokens_between_comments
+
+
+def changed_places(change: Change) -> list[Place]:
+    """Methods, then declarations, then the files whose change is in neither."""
+    places = []
+    covered = {dismissals.FILE}
+    for edit in change.method_edits or []:
+        if place := edited_method(change, edit):
+            places.append(place)
+            covered |= {edit.old_path, edit.path}
+
+    for path in change.paths:
+        if path not in covered and _is_worth_listing(change, path):
+            places.append(whole_file(path))
+    return places
+
+
+def edited_method(change: Change, edit: Edit) -> Place | None:
+    """As it is now, or as it was if it is gone. None if its file could not be indexed."""
+    if edit.new:
+        index, path, version = change.new_index, edit.path, edit.new
+    else:
+        assert edit.old
+        index, path, version = change.old_index, edit.old_path, edit.old
+    if not is_indexed(index, path):
+        return None
+    return index.method(locate(index, path, version))
+
+
+def _is_worth_listing(change: Change, path: str) -> bool:
+    """Not other people's files, nor source that only moved, or has only new comments or formatting."""
+    snapshot = change.new if path in change.new.blobs else change.old
+    if change.project.role(snapshot, path) not in (None, "tests", *change.project.settings.include):
+        return False
+    language = language_in(snapshot, path)
+    if not language:
+        return True
+    file = change.files.get(path)
+    if not file or path in change.moved_paths:
+        return False
+    return _words_of_code(language, file.old_lines) != _words_of_code(language, file.new_lines)
+
+
+def _words_of_code(language: Language, lines: Lines) -> list[str]:
+    """A formatter changes spaces, quotes and brackets, but no word."""
+    tokens = [match[0] for match in find_tokens_between_comments(language, "\n".join(lines))]
+    return re.findall(r"\w+", " ".join(tokens))
