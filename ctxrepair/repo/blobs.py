@@ -1,6 +1,7 @@
 """File contents by blob id, and the lines that differ between two of them."""
 
 import hashlib
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
@@ -36,8 +37,9 @@ def read_blobs(
     """An oversized blob gives None, unread. One that a partial clone lacks is left out."""
     if not ids:
         return {}
+    worth_importing = len(ids) >= FEWEST_FOR_PYGIT2 or "pygit2" in sys.modules
     # libgit2 cannot read SHA-256, and it alone is sure never to fetch.
-    if repo.object_format == "sha1" and (len(ids) >= FEWEST_FOR_PYGIT2 or repo.partial):
+    if repo.object_format == "sha1" and (worth_importing or repo.partial):
         return _read_with_pygit2(repo, ids, limit)
     return _read_with_git(repo, ids, limit)
 

@@ -56,6 +56,10 @@ def use_of(offset: int, expression: str) -> Fragment:
     return Fragment(offset, f"this({expression}{INNER_LINE_END});")
 
 
+def block_of(offset: int, statements: str) -> Fragment:
+    return Fragment(offset, "{" + statements + INNER_LINE_END + "}")
+
+
 def _as_method(statements: list[Fragment]) -> list[Fragment]:
     if not statements:
         return []

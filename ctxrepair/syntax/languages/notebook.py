@@ -93,7 +93,15 @@ def _without_commands(source: str, is_python: bool) -> str:
     if not is_python:
         return _OTHER_KERNELS_COMMAND.sub("", source)
     source = _TIMED.sub(r"\1", source)
-    return _COMMAND.sub(lambda found: found["indent"] + "pass" + "\n" * found[0].count("\n"), source)
+    return _COMMAND.sub(_as_pass, source)
+
+
+def _as_pass(command: re.Match[str]) -> str:
+    """A line that ends a string or a bracket, such as `%name)`, only looks like a command."""
+    text = command[0]
+    if text.count(")") > text.count("(") or text.count('"""') == 1 or text.count("'''") == 1:
+        return text
+    return command["indent"] + "pass" + "\n" * text.count("\n")
 
 
 LANGUAGE = replace(python.LANGUAGE, name="notebook", embedded=_notebook_code)

@@ -5,13 +5,14 @@ from dataclasses import replace
 from ctxrepair.syntax.embedded import Fragment
 from ctxrepair.syntax.language import DOUBLE_QUOTED, SINGLE_QUOTED
 from ctxrepair.syntax.languages import typescript
-from ctxrepair.syntax.languages.components import component_code, use_of
+from ctxrepair.syntax.languages.components import block_of, component_code, use_of
 from ctxrepair.syntax.limits import check_time
 
 _MARKUP = re.compile(r"\{|(?:<(?=[A-Z])|\s(?:use|transition|in|out|animate):)(?P<name>[A-Za-z_]\w*)")
 _BRACE_OR_STRING = re.compile(rf"[{{}}] | {DOUBLE_QUOTED} | {SINGLE_QUOTED} | `[^`]*+`", re.VERBOSE)
 # The words before an expression, as in `{#if ready}`. Other tags, such as `{/if}`, hold none.
 _TAG = re.compile(r"\s*+(?:(?P<block>#each|#await)\b|(?:#if|:else\s+if|#key|@\w+)\b|(?![#:/]))")
+_DECLARATION = re.compile(r"\s*+@?(?=(?:const|let)\s)")
 _BOUND_NAMES = re.compile(r"\s(?:as|then|catch)\b")
 
 
@@ -25,7 +26,9 @@ def _read_markup(text: str, start: int, end: int) -> Iterator[Fragment]:
         closing = _closing_brace(text, position, end)
         if closing is None:
             return
-        if tag := _TAG.match(text, position, closing):
+        if declaration := _DECLARATION.match(text, position, closing):
+            yield block_of(declaration.end(), text[declaration.end() : closing])
+        elif tag := _TAG.match(text, position, closing):
             expression = text[tag.end() : closing]
             if tag["block"]:
                 expression = _BOUND_NAMES.split(expression)[0]

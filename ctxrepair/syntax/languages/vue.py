@@ -2,9 +2,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ctxrepair.syntax.embedded import INNER_LINE_END, Fragment
+from ctxrepair.syntax.embedded import Fragment
 from ctxrepair.syntax.languages import typescript
-from ctxrepair.syntax.languages.components import component_code, use_of
+from ctxrepair.syntax.languages.components import block_of, component_code, use_of
 
 _MARKUP = re.compile(
     r"""
@@ -32,7 +32,7 @@ def _read_directive(name: str, offset: int, value: str) -> Iterator[Fragment]:
     if name == "v-for" and (variables := _LOOP_VARIABLES.match(value)):
         yield use_of(offset + variables.end() + 1, value[variables.end() :])
     elif name.startswith(("@", "v-on")) and _HOLDS_STATEMENTS.search(value):
-        yield Fragment(offset, f"{{{value}{INNER_LINE_END}}}")
+        yield block_of(offset, value)
     else:
         yield use_of(offset, value)
 
