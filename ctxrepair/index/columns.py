@@ -8,9 +8,13 @@ import numpy as np
 
 from ctxrepair.index.bags import BITS, bag_columns
 from ctxrepair.index.identity import ANY_SIGNATURE, history_key
+from ctxrepair.index.imports.placement import Placement
+from ctxrepair.index.keys import name_key
 from ctxrepair.index.receivers import CONSTRUCTOR, Receivers
-from ctxrepair.index.references import name_key, reference_columns
+from ctxrepair.index.references import reference_columns
 from ctxrepair.index.schema import (
+    DeclarationTable,
+    Entry,
     Label,
     MethodTable,
     Row,
@@ -21,7 +25,7 @@ from ctxrepair.syntax.extract import outline_file
 from ctxrepair.syntax.language import Language, dotted, plain_type
 from ctxrepair.syntax.lexer import is_literal, is_word, tokenize
 from ctxrepair.syntax.limits import check_time, time_limit
-from ctxrepair.syntax.outline import Method, Outline
+from ctxrepair.syntax.outline import DeclarationKind, Method, Outline, fewest_arguments, most_arguments
 from ctxrepair.syntax.roles import says_generated
 from ctxrepair.syntax.usage import fields_used
 from ctxrepair.syntax.words import words
@@ -35,26 +39,56 @@ _LOGIC = frozenset(("&&", "||", "and", "or", "==", "!=", "<=", ">=", "is", "inst
 _HIDDEN = frozenset(("private", "protected"))
 
 
-def file_columns(language: Language, path: str, blob: str, content: bytes | None) -> Arrays:
+def file_columns(language: Language, entry: Entry, placement: Placement, content: bytes | None) -> Arrays:
     """A file that cannot be read gets no methods, and an entry that says why."""
     try:
         if content is None:
-            raise Unreadable(why_unread(blob))
+            raise Unreadable(why_unread(entry.blob))
         with time_limit():
-            return _columns(outline_file(language, path, content), path, blob, problem="")
+            return _columns(outline_file(language, entry.path, content), entry, placement)
     except Unreadable as error:
-        return _columns(outline_file(language, path, b""), path, blob, problem=str(error))
+        empty = outline_file(language, entry.path, b"")
+        return _columns(empty, entry._replace(problem=str(error)), placement)
 
 
-def _columns(outline: Outline, path: str, blob: str, problem: str) -> Arrays:
-    receivers = Receivers(outline, path)
-    columns = _method_columns(outline, receivers) | reference_columns(receivers)
-    columns["entry.byte"] = _bytes(f"{path}\0{blob}\0{receivers.modules[0]}\0{problem}\0")
+def _columns(outline: Outline, entry: Entry, placement: Placement) -> Arrays:
+    receivers = Receivers(outline, entry.path, placement)
+    columns = _method_columns(outline, receivers) | _declaration_columns(receivers)
+    columns |= reference_columns(receivers)
+    entry = entry._replace(module=receivers.modules[0])
+    columns["entry.byte"] = _bytes("".join(f"{field}\0" for field in entry))
     for name, rows in list(columns.items()):
         table = name.partition(".")[0]
         columns[f"file.{table}"] = np.array([len(rows)], "i4")
     columns["file.generated"] = np.array([says_generated(outline.parsed.code)])
     return columns
+
+
+def _declaration_columns(receivers: Receivers) -> Arrays:
+    scope_numbers = {scope: number for number, scope in enumerate(receivers.outline.scopes)}
+    rows = []
+    labels = bytearray()
+    for declared in receivers.outline.declarations:
+        check_time()
+        is_member = declared.scope.is_class and declared.kind != DeclarationKind.TYPE
+        label = Label(receivers.names[declared.scope], "#" if is_member else ".", declared.name, "")
+        label_bytes = "\0".join(label).encode(errors="surrogateescape")
+        labels += label_bytes
+        rows.append(
+            {
+                "line": declared.line,
+                "end_line": declared.end_line,
+                "scope": scope_numbers[declared.scope],
+                "kind": declared.kind,
+                "name": hashed(declared.name),
+                "lookup": name_key(receivers.language, declared.name),
+                "symbol": hashed(dotted(receivers.modules[0], label.scope, declared.name)),
+                "fewest": fewest_arguments(declared.parameters),
+                "most": most_arguments(declared.parameters),
+                "label": len(label_bytes),
+            }
+        )
+    return DeclarationTable.from_rows(rows) | {"declaration_label.byte": np.frombuffer(labels, np.uint8)}
 
 
 def _method_columns(outline: Outline, receivers: Receivers) -> Arrays:
@@ -114,6 +148,7 @@ def _trait_cells(method: Method, tokens: list[str]) -> Row:
         "line": method.line,
         "end_line": method.end_line,
         "constructor": method.is_constructor,
+        "abstract": method.is_abstract,
         "test": method.is_test,
         "hidden": has_private_name or not _HIDDEN.isdisjoint(modifiers),
         "static": "static" in modifiers or not method.scope.is_class,

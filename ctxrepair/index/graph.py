@@ -13,13 +13,14 @@ from ctxrepair.index.lookups import (
     Ancestry,
     Lookups,
     Matches,
+    ValueTypes,
     first_of_each_pair,
     winners,
 )
 from ctxrepair.index.overloads import best_overloads
 from ctxrepair.index.schema import Tables
 from ctxrepair.index.value_types import resolve_values
-from ctxrepair.store.arrays import Arrays, join, least_in_group, paired
+from ctxrepair.store.arrays import Arrays, group_agrees, join, least_in_group, owners_of, paired
 from ctxrepair.syntax.outline import ANY_NUMBER
 
 
@@ -27,51 +28,62 @@ def link(tables: Tables) -> Arrays:
     """The columns of the graph table."""
     lookups = Lookups(tables)
     method_scope = tables.project_wide(tables.methods.scope, tables.methods, tables.scopes)
-    graph = _calls(tables, lookups, method_scope)
+    graph = _calls(tables, lookups)
     declared = _overrides(tables, lookups.ancestry, method_scope)
     implicit = _implicit_overrides(tables, method_scope)
     graph["override"], graph["overridden"] = np.concatenate([declared, implicit], axis=1)
     graph["subclass"], graph["superclass"] = lookups.ancestry.scope, lookups.ancestry.ancestor
-    return {f"graph.{name}": column.astype(np.int32) for name, column in graph.items()}
+    certain = graph.pop("certain")
+    columns = {f"graph.{name}": column.astype(np.int32) for name, column in graph.items()}
+    return columns | {"graph.certain": certain}
 
 
-def _calls(tables: Tables, lookups: Lookups, method_scope: np.ndarray) -> Arrays:
-    resolved = resolve_values(tables, lookups)
-    matches = _methods_that_fit(tables, lookups, method_scope, resolved)
+def _calls(tables: Tables, lookups: Lookups) -> Arrays:
+    """One link for each pair of methods, at the line of the first call that is certain, or else of any."""
+    matches = resolve_calls(tables, lookups, resolve_values(tables, lookups))
+    matches = matches.rows(np.argsort(matches.guessed, kind="stable"))
+    caller = tables.project_wide(tables.calls.method, tables.calls, tables.methods)[matches.question]
+    first = first_of_each_pair(caller, matches.row)
+    first = first[caller[first] != matches.row[first]]
+    links = matches.rows(first)
+    lines = tables.calls.line[links.question]
+    return {"caller": caller[first], "callee": links.row, "line": lines, "certain": ~links.guessed}
+
+
+def resolve_calls(tables: Tables, lookups: Lookups, types: ValueTypes) -> Matches:
+    """The methods that each row of the call table may mean."""
+    calls = tables.calls
+    method_scope = tables.project_wide(tables.methods.scope, tables.methods, tables.scopes)
+    offers = lookups.aliases.offers(method_scope, tables.methods.lookup)
+    receivers = tables.project_wide(calls.receiver, calls, tables.values)
+    matches = lookups.find_in_receivers(receivers, calls.name, offers, types)
+    matches = _preferring_those_that_fit(tables, matches)
+
     # A class's overloads compete with those that it inherits, but not with those of a later choice.
     # Constructors are inherited only by a class that has none.
     depth = np.where(tables.methods.constructor[matches.row], 0, matches.cost % COST_OF_A_CHOICE)
     choice = matches.cost - depth
     matches = matches.rows(choice == least_in_group(matches.question, choice))
-    matches = best_overloads(tables, matches, resolved, lookups.ancestry)
+    matches = best_overloads(tables, matches, types.value, lookups.ancestry)
 
     # Two interfaces may both declare an inherited method; that is no doubt about the receiver.
     is_inherited = matches.cost % COST_OF_A_CHOICE > 0
     declaring_class = np.where(is_inherited, 0, tables.scopes.qualified[method_scope[matches.row]])
-    call, callee, _ = matches.rows(winners(matches.question, matches.cost, declaring_class))
+    matches = matches.rows(winners(matches.question, matches.cost, declaring_class))
 
-    caller = tables.project_wide(tables.calls.method, tables.calls, tables.methods)[call]
-    first = first_of_each_pair(caller, callee)
-    first = first[caller[first] != callee[first]]
-    return {"caller": caller[first], "callee": callee[first], "line": tables.calls.line[call[first]]}
+    # Without overloads, one file's definitions of a name are versions of one thing.
+    file = owners_of(tables.files.method_count)
+    identity = np.where(tables.methods.overloadable[matches.row], matches.row, file[matches.row])
+    return matches._replace(guessed=matches.guessed | ~group_agrees(matches.question, identity))
 
 
-def _methods_that_fit(
-    tables: Tables, lookups: Lookups, method_scope: np.ndarray, resolved: np.ndarray
-) -> Matches:
-    """By name and number of arguments: in the receiver's declared type, or else under its own keys."""
-    calls = tables.calls
-    offers = lookups.offers(method_scope, tables.methods.lookup)
-    receiver = tables.project_wide(calls.receiver, calls, tables.values)
-    matches = lookups.find(resolved[receiver], calls.name, offers)
-
-    unanswered = np.bincount(matches.question, minlength=len(receiver)) == 0
-    retried = np.flatnonzero(unanswered & (resolved[receiver] != receiver))
-    more = lookups.find(receiver[retried], calls.name[retried], offers)
-    more = more._replace(question=retried[more.question])
-    matches = Matches(*map(np.concatenate, zip(matches, more, strict=True)))
-    matches = matches.rows(np.argsort(matches.question, kind="stable"))
-    return matches.rows(_takes(tables, matches.row, calls.arguments[matches.question]))
+def _preferring_those_that_fit(tables: Tables, matches: Matches) -> Matches:
+    """A call that fits no method of its name keeps a guessed link, as when a parameter was just added."""
+    fits = _takes(tables, matches.row, tables.calls.arguments[matches.question])
+    none_fits = least_in_group(matches.question, ~fits)
+    is_stale = none_fits & ~matches.guessed & (matches.cost % COST_OF_A_CHOICE == 0)
+    is_stale &= group_agrees(matches.question, matches.row)
+    return matches._replace(guessed=matches.guessed | ~fits).rows(fits | is_stale)
 
 
 def _takes(tables: Tables, method: np.ndarray, argument_count: np.ndarray) -> np.ndarray:

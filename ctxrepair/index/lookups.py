@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ctxrepair.index.imports.forwards import Forwards, Names
+from ctxrepair.index.keys import keys_within
 from ctxrepair.index.schema import Tables
 from ctxrepair.store.arrays import (
     JoinIndex,
@@ -32,15 +34,20 @@ class Choices(NamedTuple):
     value: np.ndarray
     key: np.ndarray
     cost: np.ndarray
+    guessed: np.ndarray
 
     def rows(self, positions: np.ndarray) -> "Choices":
-        return Choices(self.value[positions], self.key[positions], self.cost[positions])
+        return Choices(*(column[positions] for column in self))
 
 
 class Ancestry(NamedTuple):
     scope: np.ndarray
     ancestor: np.ndarray
     depth: np.ndarray
+    guessed: np.ndarray
+
+    def rows(self, positions: np.ndarray) -> "Ancestry":
+        return Ancestry(*(column[positions] for column in self))
 
 
 class Offers(NamedTuple):
@@ -54,34 +61,77 @@ class Matches(NamedTuple):
     question: np.ndarray  # sorted
     row: np.ndarray  # of what is offered
     cost: np.ndarray
+    guessed: np.ndarray
 
     def rows(self, positions: np.ndarray) -> "Matches":
-        return Matches(self.question[positions], self.row[positions], self.cost[positions])
+        return Matches(*(column[positions] for column in self))
+
+
+class ValueTypes(NamedTuple):
+    """For each value, the value that stands for its declared type; itself if there is no other."""
+
+    value: np.ndarray
+    guessed: np.ndarray
+
+
+class Aliases:
+    """The keys under which each scope can be found, those that re-exports give it included."""
+
+    def __init__(self, tables: Tables) -> None:
+        aliases = tables.aliases
+        scope = tables.project_wide(aliases.scope, aliases, tables.scopes)
+        self._forwards = Forwards(tables)
+        passed_on = self._forwards.follow(Names(aliases.parent, aliases.name, scope))
+        self.key = np.append(aliases.key, keys_within(passed_on.key, passed_on.name))
+        self.scope = np.append(scope, passed_on.row)
+
+    def offers(self, scopes: np.ndarray, names: np.ndarray) -> Offers:
+        """For things with these names in these scopes."""
+        row, alias = join(scopes, self.scope)
+        declared = Names(self.key[alias], names[row], row)
+        passed_on = self._forwards.follow(declared)
+        keys = np.append(paired(declared.key, declared.name), paired(passed_on.key, passed_on.name))
+        return Offers(np.append(row, passed_on.row), JoinIndex(keys))
 
 
 class Lookups:
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
-        self._alias_scope = tables.project_wide(tables.aliases.scope, tables.aliases, tables.scopes)
+        self.aliases = Aliases(tables)
         listed = _listed_choices(tables)
-        choice, alias = join(listed.key, tables.aliases.key, MOST_NAMESAKES)
-        types, type_scope = listed.rows(choice), self._alias_scope[alias]
-        ancestry = _ancestry(tables, types, type_scope)
+        choice, alias = join(listed.key, self.aliases.key, MOST_NAMESAKES)
+        types, type_scope = listed.rows(choice), self.aliases.scope[alias]
+        self.bases = _direct_superclasses(tables, types, type_scope)
+        ancestry = _ancestry(self.bases)
         self.ancestry = _with_continuations(tables, ancestry)
         self._choices = _merged(listed, _inherited(tables, types, type_scope, ancestry))
         self._counts = np.bincount(self._choices.value, minlength=len(tables.values.choices))
         self._starts = starts_of(self._counts)
 
-    def offers(self, scopes: np.ndarray, names: np.ndarray) -> Offers:
-        row, alias = join(scopes, self._alias_scope)
-        return Offers(row, JoinIndex(paired(self.tables.aliases.key[alias], names[row])))
+    def choices(self, values: np.ndarray) -> tuple[np.ndarray, Choices]:
+        """All the keys to try for some values, after the position of the value that each belongs to."""
+        counts = self._counts[values]
+        return owners_of(counts), self._choices.rows(ranges(self._starts[values], counts))
 
     def find(self, values: np.ndarray, names: np.ndarray, offers: Offers) -> Matches:
         """For each question, which is a value and a name, all that its keys find."""
-        question = owners_of(self._counts[values])
-        tried = self._choices.rows(ranges(self._starts[values], self._counts[values]))
+        question, tried = self.choices(values)
         attempt, offer = offers.keys.join(paired(tried.key, names[question]), MOST_NAMESAKES)
-        return Matches(question[attempt], offers.row[offer], tried.cost[attempt])
+        return Matches(question[attempt], offers.row[offer], tried.cost[attempt], tried.guessed[attempt])
+
+    def find_in_receivers(
+        self, receivers: np.ndarray, names: np.ndarray, offers: Offers, types: ValueTypes
+    ) -> Matches:
+        """Like `find`: in each receiver's declared type, or else under its own keys."""
+        matches = self.find(types.value[receivers], names, offers)
+        matches = matches._replace(guessed=matches.guessed | types.guessed[receivers[matches.question]])
+
+        unanswered = np.bincount(matches.question, minlength=len(receivers)) == 0
+        retried = np.flatnonzero(unanswered & (types.value[receivers] != receivers))
+        more = self.find(receivers[retried], names[retried], offers)
+        more = more._replace(question=retried[more.question])
+        matches = Matches(*map(np.concatenate, zip(matches, more, strict=True)))
+        return matches.rows(np.argsort(matches.question, kind="stable"))
 
 
 def winners(groups: np.ndarray, cost: np.ndarray, identity: np.ndarray) -> np.ndarray:
@@ -96,18 +146,19 @@ def first_of_each_pair(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def _listed_choices(tables: Tables) -> Choices:
-    """The keys that the values list themselves, where some scope answers to them."""
+    """The keys that the values list themselves."""
     sizes = tables.values.choices
     place_in_list = ranges(np.zeros(len(sizes), np.intp), sizes)
-    listed = Choices(owners_of(sizes), tables.choices.key, place_in_list * COST_OF_A_CHOICE)
-    return listed.rows(np.isin(tables.choices.key, tables.aliases.key))
+    costs = place_in_list * COST_OF_A_CHOICE
+    return Choices(owners_of(sizes), tables.choices.key, costs, tables.choices.guess)
 
 
 def _inherited(tables: Tables, types: Choices, type_scope: np.ndarray, ancestry: Ancestry) -> Choices:
     """The ancestors of the classes that the values name, each a step dearer than its heir."""
     heir, descent = join(type_scope, ancestry.scope)
-    keys = tables.scopes.key[ancestry.ancestor[descent]]
-    return Choices(types.value[heir], keys, types.cost[heir] + ancestry.depth[descent])
+    heirs, descents = types.rows(heir), ancestry.rows(descent)
+    keys = tables.scopes.key[descents.ancestor]
+    return Choices(heirs.value, keys, heirs.cost + descents.depth, heirs.guessed | descents.guessed)
 
 
 def _merged(first: Choices, second: Choices) -> Choices:
@@ -116,41 +167,35 @@ def _merged(first: Choices, second: Choices) -> Choices:
     return both.rows(np.argsort(both.value, kind="stable"))
 
 
-def _ancestry(tables: Tables, types: Choices, type_scope: np.ndarray) -> Ancestry:
+def _ancestry(bases: Ancestry) -> Ancestry:
     """Every class with each of its ancestors, at the least depth."""
-    child, parent = _direct_superclasses(tables, types, type_scope)
-    scopes, ancestors = [child], [parent]  # one array a depth
-    while len(scopes) < DEEPEST_HIERARCHY and len(scopes[-1]):
-        below, above = join(ancestors[-1], child)
-        scope, ancestor = scopes[-1][below], parent[above]
-        kept = first_of_each_pair(scope, ancestor)
-        scopes.append(scope[kept])
-        ancestors.append(ancestor[kept])
-    scope, ancestor = np.concatenate(scopes), np.concatenate(ancestors)
-    depth = 1 + owners_of(np.array(list(map(len, scopes))))
-    nearest = first_of_each_pair(scope, ancestor)
-    nearest = nearest[scope[nearest] != ancestor[nearest]]
-    return Ancestry(scope[nearest], ancestor[nearest], depth[nearest])
+    generations = [bases]
+    while len(generations) < DEEPEST_HIERARCHY and len(generations[-1].scope):
+        below, above = join(generations[-1].ancestor, bases.scope)
+        heirs, parents = generations[-1].rows(below), bases.rows(above)
+        older = Ancestry(heirs.scope, parents.ancestor, heirs.depth + 1, heirs.guessed | parents.guessed)
+        generations.append(older.rows(first_of_each_pair(older.scope, older.ancestor)))
+    return _nearest(Ancestry(*map(np.concatenate, zip(*generations, strict=True))))
 
 
-def _direct_superclasses(
-    tables: Tables, types: Choices, type_scope: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _nearest(ancestry: Ancestry) -> Ancestry:
+    """The first row of each pair, and no class as its own ancestor."""
+    ancestry = ancestry.rows(first_of_each_pair(ancestry.scope, ancestry.ancestor))
+    return ancestry.rows(ancestry.scope != ancestry.ancestor)
+
+
+def _direct_superclasses(tables: Tables, types: Choices, type_scope: np.ndarray) -> Ancestry:
     supers = tables.supers
     clause, match = join(tables.project_wide(supers.value, supers, tables.values), types.value)
     child = tables.project_wide(supers.scope, supers, tables.scopes)[clause]
-    parent = type_scope[match]
-    possible = (child != parent) & tables.scopes.is_class[parent]
-    clause, match, child, parent = clause[possible], match[possible], child[possible], parent[possible]
-    certain = winners(clause, types.cost[match], tables.scopes.qualified[parent])
-    return child[certain], parent[certain]
+    bases = Ancestry(child, type_scope[match], np.ones(len(child), np.intp), types.guessed[match])
+    possible = np.flatnonzero((child != bases.ancestor) & tables.scopes.is_class[bases.ancestor])
+    full_names = tables.scopes.qualified[bases.ancestor[possible]]
+    return bases.rows(possible[winners(clause[possible], types.cost[match[possible]], full_names)])
 
 
 def _with_continuations(tables: Tables, ancestry: Ancestry) -> Ancestry:
     """A class may go on in files that name no bases, as a C++ class does in its source file."""
     full_names = tables.scopes.qualified
     continuation, descent = join(full_names, full_names[ancestry.scope], MOST_NAMESAKES * DEEPEST_HIERARCHY)
-    ancestor = ancestry.ancestor[descent]
-    kept = first_of_each_pair(continuation, ancestor)
-    kept = kept[continuation[kept] != ancestor[kept]]
-    return Ancestry(continuation[kept], ancestor[kept], ancestry.depth[descent[kept]])
+    return _nearest(ancestry.rows(descent)._replace(scope=continuation))

@@ -11,6 +11,7 @@ import numpy as np
 
 from ctxrepair.feedback import notice, plural
 from ctxrepair.index import tables
+from ctxrepair.index.imports.manifests import layout_inputs
 from ctxrepair.index.index import VERSION, Index, derive
 from ctxrepair.index.notices import note_skipped, note_unread, skipped_files, unread_lines
 from ctxrepair.index.survey import surveyed
@@ -131,7 +132,9 @@ class Project:
         return self.latest_index
 
     def _build_index(self, snapshot: Snapshot, paths: list[str], key: str) -> Index:
-        arrays = tables.assemble(snapshot, paths, self.cache, self._latest_arrays())
+        arrays = tables.assemble(
+            snapshot, tables.sources_of(snapshot, paths), self.cache, self._latest_arrays()
+        )
         arrays |= derive(arrays)
         index = Index(snapshot, key, arrays)
         if len(index.entries) < len(paths):
@@ -166,7 +169,8 @@ def report_skipped(index: Index) -> None:
 
 
 def _content_key(snapshot: Snapshot, paths: list[str]) -> str:
-    return digest(*paths, *map(snapshot.blobs.__getitem__, paths), *sorted(snapshot.languages.items()))
+    blobs = map(snapshot.blobs.__getitem__, paths)
+    return digest(*paths, *blobs, *sorted(snapshot.languages.items()), *layout_inputs(snapshot))
 
 
 def _without_missing(snapshot: Snapshot, wanted: list[str], found: list[str]) -> str:

@@ -7,21 +7,23 @@ import re
 from collections import Counter
 from itertools import chain
 
+from ctxrepair.index.imports.placement import Placement
+from ctxrepair.index.keys import ANY_CLASS, ANY_EXTENSION
 from ctxrepair.index.variables import VariableTypes
-from ctxrepair.syntax.language import dotted
+from ctxrepair.syntax.language import EVERYTHING, Import, dotted
 from ctxrepair.syntax.outline import Call, Method, Outline, Scope
 from ctxrepair.syntax.spelling import type_name
 from ctxrepair.syntax.words import words
 
 CONSTRUCTOR = "<new>"  # the name under which constructors are looked up
-ANY_CLASS = "*"  # as a key; before a name, any class of that name
-ANY_EXTENSION = "+"  # likewise for the holders of extension methods, and the type that they extend
+ARRAY = "[]"  # a key that no scope has
 
 MOST_SUPERS = 64  # of one class; each of its methods and calls is tried against every one
 
 Keys = tuple[str, ...]
 
 _DOTTED_NAME = re.compile(r"[\w$]+(\.[\w$]+)*")
+_ARRAY = re.compile(r"[&*]*(mut )?\[.*|.*(\[\]|\.\.\.)\??", re.DOTALL)
 _NULL_CHECK = re.compile(r"[?!]+(?=\.|$)")
 # Standard libraries are full of one-word names and of these, so a project's own namesake proves nothing.
 _LIBRARY_NAME = re.compile(
@@ -32,11 +34,21 @@ _LIBRARY_NAME = re.compile(
 
 
 class Receivers:
-    def __init__(self, outline: Outline, path: str) -> None:
+    def __init__(self, outline: Outline, path: str, placement: Placement) -> None:
         self.outline = outline
         self.path = path
         self.language = outline.parsed.language
         self.modules = self.language.modules(path, outline.package)
+        if placement.modules:
+            self.modules = tuple(dict.fromkeys((self.modules[0], *placement.modules)))
+        self.placement = placement
+        self.imports: dict[str, Import] = {}
+        self.wildcards: list[str] = []
+        for imported in outline.imported:
+            if imported.binds and imported.local == EVERYTHING:
+                self.wildcards += self.modules_meant_by(imported.module)
+            elif imported.binds and imported.local:
+                self.imports.setdefault(imported.local, imported)
         self.names = _distinct_names(outline.scopes)
         self.classes = {
             scope.name: scope for scope in reversed(outline.scopes) if scope.is_class and not scope.anonymous
@@ -65,6 +77,10 @@ class Receivers:
             keys.append(ANY_CLASS + scope.name)
             if self.language.guesses_receivers:
                 keys.append(ANY_CLASS)
+            if scope.name in self.imports and not scope.anonymous:  # it adds to another file's class
+                keys += self._full_names(self.imports[scope.name])
+        if scope.unscoped and scope.parent:
+            keys += self.keys_of(scope.parent)
         if scope in self.extended:
             keys.append(ANY_EXTENSION)
             keys += [ANY_EXTENSION + name for name in self.extended[scope]]
@@ -72,6 +88,8 @@ class Receivers:
 
     def for_type(self, written: str) -> Keys:
         if written not in self._types:
+            if _ARRAY.fullmatch(written):  # which has none of its elements' methods
+                return (ARRAY,)
             self._types[written] = self._look_up_type(type_name(self.language, written))
         return self._types[written]
 
@@ -119,15 +137,24 @@ class Receivers:
 
     def for_bare_name(self, method: Method, name: str) -> tuple[str, Keys]:
         keys = self._enclosing_keys(method)
-        if name not in self.outline.imports:
-            return name, (*keys, self.modules[0], *self.outline.wildcards)
-        module, _, original = self.outline.imports[name].rpartition(".")
-        if original != name:  # nothing around the call goes by the original name
+        if name not in self.imports:
+            return name, (*keys, self.modules[0], *self.wildcards)
+        imported = self.imports[name]
+        if not imported.member:  # a whole module
+            return name, (*keys, *self.modules_meant_by(imported.module))
+        if imported.member != name:  # nothing around the call goes by the original name
             keys = []
-        keys.append(module)
-        if self.language.reexports:
-            keys.append(_anywhere_below(module, ""))
-        return original, tuple(keys)
+        return imported.member, (*keys, *self.for_module(imported.module))
+
+    def for_module(self, module: str) -> Keys:
+        """Where to look for the members of a module that an import names."""
+        modules = self.modules_meant_by(module)
+        if not self.language.reexports:
+            return tuple(modules)
+        return *modules, _anywhere_below(module, "")
+
+    def modules_meant_by(self, module: str) -> list[str]:
+        return [*self.placement.candidates(module), *self.language.import_aliases(module)]
 
     def _enclosing_keys(self, method: Method) -> list[str]:
         """Of the scopes whose methods can be called from here without a receiver, the innermost first."""
@@ -154,7 +181,7 @@ class Receivers:
             return self.for_type(self._type_of_field(variable.type, rest) if rest else variable.type)
         if rest in self.language.self_names:  # Outer.this
             return self.for_type(first)
-        if first in self.outline.imports or expression.rpartition(".")[2][0].isupper():
+        if first in self.imports or expression.rpartition(".")[2][0].isupper():
             return self.for_type(expression)
         return ()
 
@@ -187,25 +214,32 @@ class Receivers:
         if not name:
             return ()
         first, _, rest = name.partition(".")
-        if first in self.outline.imports:
+        if first in self.imports:
             return self._imported(name)
         if first in self.classes:
             local = dotted(self.names[self.classes[first]], rest)
             return f"{self.path}#{local}", dotted(self.modules[0], local)
-        modules_in_view = (*self.namespaces, self.modules[0], *self.outline.wildcards)
+        modules_in_view = (*self.namespaces, self.modules[0], *self.wildcards)
         keys = [dotted(module, name) for module in modules_in_view]
-        keys.append(name if rest else ANY_CLASS + name)
+        keys += self.placement.candidates(name) if self.language.reexports else [name]
+        if not rest:
+            keys.append(ANY_CLASS + name)
         return tuple(keys)
 
     def _imported(self, name: str) -> Keys:
         first, _, rest = name.partition(".")
-        full = dotted(self.outline.imports[first], rest)
-        aliases = [dotted(alias, rest) for alias in self.language.import_aliases(self.outline.imports[first])]
-        if not self.language.reexports:
-            return full, *aliases
-        simple = full.rpartition(".")[2]
-        beside = dotted(*self.path.split("/")[:-1], full)  # a script imports from its own folder
-        return full, *aliases, beside, _anywhere_below(full, simple if simple[:1].isupper() else "")
+        imported = self.imports[first]
+        full_names = self._full_names(imported)
+        for full_name in list(full_names):
+            full_names += self.language.import_aliases(full_name)
+        keys = [dotted(full_name, rest) for full_name in dict.fromkeys(full_names)]
+        if self.language.reexports:  # by means that cannot be followed, such as a macro or a loop
+            simple = name.rpartition(".")[2]
+            keys.append(_anywhere_below(imported.module, simple if simple[:1].isupper() else ""))
+        return tuple(keys)
+
+    def _full_names(self, imported: Import) -> list[str]:
+        return [dotted(module, imported.member) for module in self.placement.candidates(imported.module)]
 
 
 def _with_dots(receiver: str) -> str:

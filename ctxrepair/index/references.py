@@ -1,11 +1,14 @@
 """The rows of one file that `graph` joins: what its code looks for, and what it offers to other code."""
 
+from ctxrepair.index.imports.placement import TENTATIVE
+from ctxrepair.index.keys import is_guess, name_key
 from ctxrepair.index.receivers import Receivers
 from ctxrepair.index.schema import (
     AliasTable,
     ArgumentTable,
     CallTable,
     ChoiceTable,
+    ForwardTable,
     MemberTable,
     ParameterTable,
     Row,
@@ -16,23 +19,18 @@ from ctxrepair.index.schema import (
 from ctxrepair.index.types import element_type, is_type_variable, type_code
 from ctxrepair.index.values import NO_VALUE, Value, Values
 from ctxrepair.store.arrays import Arrays, hashed
-from ctxrepair.syntax.language import Language, dotted
+from ctxrepair.syntax.language import EVERYTHING, OWN_MODULE, Import, dotted
 from ctxrepair.syntax.limits import check_time
-from ctxrepair.syntax.outline import ANY_NUMBER, TYPED_ARGUMENTS, Call, Method, Outline, Scope
+from ctxrepair.syntax.outline import ANY_NUMBER, TYPED_ARGUMENTS, Call, Method, Outline, Scope, Span
 
-_SAY_NOTHING = ("", "void", "None", "any", "Any", "unknown")  # as types
+_SAY_NOTHING = ("void", "None", "any", "Any", "unknown")  # as types
 
 
 def reference_columns(receivers: Receivers) -> Arrays:
     values = Values(receivers)
     columns = _call_columns(values) | _scope_columns(values) | _member_columns(values)
-    columns |= _parameter_columns(receivers.outline)
+    columns |= _parameter_columns(receivers.outline) | _forward_columns(receivers)
     return columns | _value_columns(values)  # last, since the others add to the values
-
-
-def name_key(language: Language, text: str) -> int:
-    """Equal names in languages that cannot call each other get different keys."""
-    return hashed(text) ^ hashed(language.family)
 
 
 def _call_columns(values: Values) -> Arrays:
@@ -65,7 +63,7 @@ def _call_columns(values: Values) -> Arrays:
 def _receivers_of_calls(values: Values, outline: Outline) -> dict[Call, tuple[str, int]]:
     """Calls are taken in the order in which they end, so each can build on the results of earlier ones."""
     calls: list[tuple[Method, Call]] = []
-    for method in outline.methods:
+    for method in (*outline.methods, *outline.initializers.values()):
         calls += [(method, call) for call in method.calls]
     calls.sort(key=lambda pair: pair[1].span[1])
     found = {}
@@ -87,11 +85,20 @@ def _scope_columns(values: Values) -> Arrays:
                 "name": hashed(scope.name),
                 "is_class": scope.is_class,
                 "structural": scope.structural,
+                "abstract": scope.abstract,
                 "type": type_code(scope.name),
             }
         )
         for alias in receivers.keys_of(scope):
-            aliases.append({"scope": number, "key": name_key(language, alias)})
+            parent, _, name = alias.rpartition(".")
+            aliases.append(
+                {
+                    "scope": number,
+                    "key": name_key(language, alias),
+                    "parent": name_key(language, parent),
+                    "name": name_key(language, name),
+                }
+            )
         for name, keys in zip(scope.supers, receivers.for_supers(scope), strict=False):
             supers.append({"scope": number, "value": values.number(Value(keys, type_code(name)))})
     return ScopeTable.from_rows(scopes) | AliasTable.from_rows(aliases) | SuperTable.from_rows(supers)
@@ -102,30 +109,77 @@ def _member_columns(values: Values) -> Arrays:
     scope_numbers = {scope: number for number, scope in enumerate(outline.scopes)}
     rows = []
 
-    def add(scope: Scope, name: str, written: str, fewest: int = 0, most: int = ANY_NUMBER) -> None:
+    def add(scope: Scope, name: str, cells: Row | None, arity: tuple[int, int] | None = None) -> None:
         check_time()
-        if written not in _SAY_NOTHING:
-            rows.append(
-                {
-                    "scope": scope_numbers[scope],
-                    "name": name_key(language, name),
-                    "fewest": fewest,
-                    "most": most,
-                    "value": values.number(values.of_declared_type(written, scope)),
-                    "generic": is_type_variable(written),
-                }
-            )
+        if cells:
+            fewest, most = arity or (0, ANY_NUMBER)
+            identity = {"scope": scope_numbers[scope], "name": name_key(language, name)}
+            rows.append(cells | identity | {"called": arity is not None, "fewest": fewest, "most": most})
 
     for method in outline.methods:
-        add(method.scope, f"{method.name}()", method.returns, method.fewest_arguments, method.most_arguments)
+        result = _type_cells(values, method.scope, method.returns, method.result)
+        add(method.scope, method.name, result, (method.fewest_arguments, method.most_arguments))
+        if language.is_getter(outline.parsed.code[method.start : method.header_end]):
+            add(method.scope, method.name, result)
+
     written_methods = {(method.scope, method.name) for method in outline.methods}
     for scope in outline.scopes:
         for field in scope.fields.values():
-            add(scope, field.name, field.type)
+            content = _type_cells(values, scope, field.type, None if field.part else field.value)
+            add(scope, field.name, content)
             for accessor in language.accessors(field.name):
                 if (scope, accessor) not in written_methods:
-                    add(scope, f"{accessor}()", field.type, most=0)
+                    add(scope, accessor, content, (0, 0))
     return MemberTable.from_rows(rows)
+
+
+def _type_cells(values: Values, scope: Scope, written: str, expression: Span | None) -> Row | None:
+    """Of a field or a result: by its declared type, or else by the expression that gives it."""
+    if written in _SAY_NOTHING:
+        return None
+    if written:
+        value = values.of_declared_type(written, scope)
+    elif expression:
+        outline = values.receivers.outline
+        method = outline.method_around(expression[0]) or outline.initializer(scope)
+        value = values.of_expression(method, expression)
+    else:
+        return None
+    number = values.number(value)
+    return None if number == NO_VALUE else {"value": number, "generic": is_type_variable(written)}
+
+
+def _forward_columns(receivers: Receivers) -> Arrays:
+    language = receivers.language
+    rows = []
+    for export in receivers.outline.imported:
+        check_time()
+        for source in _sources_of(receivers, export) if export.exports else ():
+            if export.local == EVERYTHING:
+                from_module, from_name = source, ""
+            else:
+                from_module, _, from_name = source.rpartition(".")
+            for module in receivers.modules:
+                rows.append(
+                    {
+                        "key": name_key(language, module),
+                        "name": name_key(language, export.local),
+                        "from_key": name_key(language, from_module),
+                        "from_name": name_key(language, from_name),
+                        "everything": export.local == EVERYTHING,
+                    }
+                )
+    return ForwardTable.from_rows(rows)
+
+
+def _sources_of(receivers: Receivers, export: Import) -> list[str]:
+    """The full names that a re-export may stand for."""
+    if export.module == OWN_MODULE:
+        if export.member not in receivers.imports:
+            return [dotted(module, export.member) for module in receivers.modules]
+        export = receivers.imports[export.member]
+    modules = receivers.placement.candidates(export.module)
+    return [dotted(module, export.member) for module in modules if not module.startswith(TENTATIVE)]
 
 
 def _parameter_columns(outline: Outline) -> Arrays:
@@ -142,9 +196,13 @@ def _parameter_columns(outline: Outline) -> Arrays:
 
 
 def _value_columns(values: Values) -> Arrays:
-    rows, choices = [], []
+    rows: list[Row] = []
+    keys: list[str] = []
     for value in values.all:
         member = name_key(values.language, value.member)
         rows.append(value._asdict() | {"choices": len(value.keys), "member": member})
-        choices += [name_key(values.language, key) for key in value.keys]
-    return ValueTable.from_rows(rows) | ChoiceTable.from_columns(key=choices)
+        keys += value.keys
+    choices = ChoiceTable.from_columns(
+        key=[name_key(values.language, key) for key in keys], guess=list(map(is_guess, keys))
+    )
+    return ValueTable.from_rows(rows) | choices

@@ -53,6 +53,16 @@ class Table:
         return arrays
 
 
+class Entry(NamedTuple):
+    """A file. The `entry` table holds these as text."""
+
+    path: str
+    blob: str
+    context: str  # a digest of its language and its placement, on which its rows depend too
+    module: str = ""
+    problem: str = ""  # why the file was skipped, if it was
+
+
 class FileTable(Table):
     """For every other table T, the column `file.T` says how many of its rows each file has."""
 
@@ -60,6 +70,7 @@ class FileTable(Table):
     generated = Column()  # its first comments say that a tool wrote it
     method_count = Column(stored_as="method")
     scope_count = Column(stored_as="scope")
+    declaration_count = Column(stored_as="declaration")
     call_count = Column(stored_as="call")
 
 
@@ -81,6 +92,7 @@ class MethodTable(Table):
     test = Column("?")
     hidden = Column("?")  # private or protected
     static = Column("?")
+    abstract = Column("?")
     tokens = Column("i4")  # how many it has; likewise the next two
     branches = Column("i4")
     logic = Column("i4")
@@ -88,7 +100,7 @@ class MethodTable(Table):
 
 
 class Label(NamedTuple):
-    """A method's name as text."""
+    """The name of a method or a declaration, as text."""
 
     scope: str  # within the file
     separator: str
@@ -103,6 +115,27 @@ class LabelTable(Table):
     byte = Column()
 
 
+class DeclarationTable(Table):
+    """Types, fields, constants, the members of enums, and prototypes."""
+
+    NAME = "declaration"
+    line = Column("i4")
+    end_line = Column("i4")
+    scope = Column("i4")  # the one around it
+    kind = Column("u1")  # a `DeclarationKind`
+    name = Column("u4")
+    lookup = Column("u4")
+    symbol = Column("u4")
+    fewest = Column("u1")  # arguments, of a prototype
+    most = Column("u1")
+    label = Column("i4")  # how many bytes of the next table are its
+
+
+class DeclarationLabelTable(LabelTable):
+    NAME = "declaration_label"
+    byte = Column()
+
+
 class ScopeTable(Table):
     """Modules, namespaces, classes, and methods that hold others."""
 
@@ -112,6 +145,7 @@ class ScopeTable(Table):
     name = Column("u4")
     is_class = Column("?")
     structural = Column("?")
+    abstract = Column("?")
     type = Column("u4")
 
 
@@ -121,6 +155,19 @@ class AliasTable(Table):
     NAME = "alias"
     scope = Column("i4")
     key = Column("u4")
+    parent = Column("u4")  # the key of all but its last part
+    name = Column("u4")  # and that of its last part
+
+
+class ForwardTable(Table):
+    """Re-exports. What is found under `from_key` and `from_name` is also found under `key` and `name`."""
+
+    NAME = "forward"
+    key = Column("u4")
+    name = Column("u4")
+    from_key = Column("u4")
+    from_name = Column("u4")
+    everything = Column("?")  # any name is passed on as it is
 
 
 class ValueTable(Table):
@@ -132,17 +179,19 @@ class ValueTable(Table):
     element = Column("i4")
     owner = Column("i4")
     member = Column("u4")
+    called = Column("?")
     arguments = Column("u1")
     fallback = Column("u1")
     depth = Column("u1")
 
 
 class MemberTable(Table):
-    """The fields and methods whose type or result is declared."""
+    """The fields and methods whose type or result is declared, or follows from their code."""
 
     NAME = "member"
     scope = Column("i4")
     name = Column("u4")
+    called = Column("?")  # it is a method
     fewest = Column("u1")
     most = Column("u1")
     value = Column("i4")
@@ -173,6 +222,7 @@ class ChoiceTable(Table):
 
     NAME = "choice"
     key = Column("u4")
+    guess = Column("?")
 
 
 class CallTable(Table):
@@ -201,6 +251,7 @@ class GraphTable(Table):
     caller = Column()  # sorted
     callee = Column()
     line = Column()
+    certain = Column()  # else the link rests on a guess, or the call may be of another overload
 
     override = Column()
     overridden = Column()
@@ -215,6 +266,9 @@ class Tables:
         self.files = FileTable(arrays)
         self.methods = MethodTable(arrays)
         self.labels = LabelTable(arrays)
+        self.declarations = DeclarationTable(arrays)
+        self.declaration_labels = DeclarationLabelTable(arrays)
+        self.forwards = ForwardTable(arrays)
         self.scopes = ScopeTable(arrays)
         self.aliases = AliasTable(arrays)
         self.values = ValueTable(arrays)

@@ -1,22 +1,25 @@
-"""From what a user typed to methods of an index."""
+"""From what a user typed to the methods, declarations and files that it means."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
 
-from ctxrepair.batches import batches
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import plural, printable
 from ctxrepair.index.index import Index
-from ctxrepair.index.near_misses import listing, outside_any_method, unknown_file, unknown_method
+from ctxrepair.index.mentions import read_mentions
+from ctxrepair.index.names import methods_called, split_name, things_called
+from ctxrepair.index.near_misses import listing, outside_any_method, unknown_file, unknown_name
+from ctxrepair.index.places import Place, whole_file
 from ctxrepair.index.project import Project
 from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.syntax.language import dotted, plain_type
-from ctxrepair.syntax.languages import EXTENSIONS, language_of
+from ctxrepair.syntax.languages import EXTENSIONS, language_in, language_of
+from ctxrepair.syntax.outline import DeclarationKind
 from ctxrepair.text import decode, split_lines
 
-FILES_PER_READ = 200
+T = TypeVar("T")
 
 _WITH_LINE = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9})|:\d+)?:?", re.DOTALL)  # compilers add a column
 
@@ -29,29 +32,71 @@ class Target:
     member: str | None = None  # such as `Foo#bar(int)`
 
 
-class _MemberName(NamedTuple):
-    """`a.Foo#bar(int)` has the owners a and Foo, the name bar, and the parameters "int"."""
+@dataclass
+class Targets:
+    """Methods and declarations go by their numbers in the index."""
 
-    owners: list[str]
-    name: str
-    parameters: str | None
+    index: Index
+    methods: list[int] = field(default_factory=list)
+    declarations: list[int] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)  # that were named as a whole and have no methods
+
+    def places(self) -> list[Place]:
+        index = self.index
+        return [
+            *map(index.method, self.methods),
+            *map(index.declaration, self.declarations),
+            *map(whole_file, self.files),
+        ]
 
 
 def resolve(project: Project, snapshot: Snapshot, wanted: Sequence[str | Target]) -> tuple[Index, list[int]]:
-    """An index that holds the targets, even those in files left out of results, and their numbers."""
+    """For targets that must be methods: an index that holds them, and their numbers."""
+    found = _resolve(project, snapshot, wanted, _add_methods)
+    return found.index, found.methods
+
+
+def resolve_targets(project: Project, snapshot: Snapshot, wanted: Sequence[str | Target]) -> Targets:
+    """The index holds the targets even if their files are left out of results."""
+    return _resolve(project, snapshot, wanted, _add_anything)
+
+
+def _resolve(
+    project: Project,
+    snapshot: Snapshot,
+    wanted: Sequence[str | Target],
+    add: Callable[[Targets, Target], None],
+) -> Targets:
     targets = [_read_target(project, snapshot, given) for given in wanted]
     paths = {target.path for target in targets if target.path}
     index = project.index(snapshot, paths)
-    if unknown := [target for target in targets if not target.path and not _matches(index, target)]:
+    targets = [_preferring_names(index, target) for target in targets]
+    if unknown := [target for target in targets if not target.path and not _is_known(index, target)]:
         # They may be tests, say, which the index has not read.
-        wider = project.index(snapshot, paths | _left_out_files_naming(project, snapshot, unknown))
+        wider = Targets(project.index(snapshot, paths | _files_naming(project, snapshot, unknown)))
         for target in unknown:
-            paths.update(map(wider.path_of, _methods_of(wider, target)))
-        index = project.index(snapshot, paths)
-    methods = []
+            add(wider, target)
+        index = project.index(snapshot, paths | {place.path for place in wider.places()})
+
+    found = Targets(index)
     for target in targets:
-        methods += _methods_of(index, target)
-    return index, list(dict.fromkeys(methods))
+        add(found, target)
+    return Targets(index, _distinct(found.methods), _distinct(found.declarations), _distinct(found.files))
+
+
+def _preferring_names(index: Index, target: Target) -> Target:
+    """`build` is the function of that name, even beside a script called so. The script is `./build`."""
+    as_name = Target(target.text, member=target.text)
+    is_other_file = target.path and not language_in(index.snapshot, target.path)
+    return as_name if is_other_file and target.text.isidentifier() and _is_known(index, as_name) else target
+
+
+def _distinct(items: list[T]) -> list[T]:
+    return list(dict.fromkeys(items))
+
+
+def _is_known(index: Index, target: Target) -> bool:
+    return any(things_called(index, split_name(target.member or "")))
 
 
 def _read_target(project: Project, snapshot: Snapshot, text: str | Target) -> Target:
@@ -87,123 +132,105 @@ def _source_path(project: Project, snapshot: Snapshot, given: str) -> str | None
             return found
     if repo.root and "." in given and (repo.root / path).is_file():
         if not language_of(path):
-            raise CtxError(f"{given} is not in a supported language; those are {', '.join(EXTENSIONS)}")
+            raise CtxError(
+                f"{given} is not tracked, or not in this revision; `git add` it, or name another file"
+            )
         raise CtxError(
             f"{given} is ignored by Git, in a submodule, or not in this revision; name another file"
         )
     return None
 
 
-def _methods_of(index: Index, target: Target) -> list[int]:
+def _add_methods(found: Targets, target: Target) -> None:
+    index = found.index
     if target.path:
         _require_indexed(index, target.path)
-        if target.lines:
-            return _methods_on_lines(index, target.path, *target.lines)
-        if target.member is None:
-            if not index.methods_in(target.path):
-                raise CtxError(f"{target.text} has no methods or functions; name a file that has")
-            return list(index.methods_in(target.path))
-    methods = _matches(index, target)
-    if not methods:
+    if target.member is not None:
+        methods = methods_called(index, split_name(target.member, target.path)).best
+        _add_named(found, target, methods, [])
+    elif target.path and target.lines:
+        lines = _existing_lines(index.snapshot, target.path, *target.lines)
+        methods = _innermost_on(lines, partial(index.method_at, target.path))
+        if not methods:
+            raise outside_any_method(index, target.path, lines.start)
+        found.methods += methods
+    elif target.path and index.methods_in(target.path):
+        found.methods += index.methods_in(target.path)
+    else:
+        raise CtxError(f"{target.text} has no methods or functions; name a file that has")
+
+
+def _add_anything(found: Targets, target: Target) -> None:
+    index = found.index
+    if target.path and (target.member is not None or language_in(index.snapshot, target.path)):
+        _require_indexed(index, target.path)
+    if target.member is not None:
+        _add_named(found, target, *things_called(index, split_name(target.member, target.path)))
+    elif target.path and target.lines:
+        _add_lines(found, target.path, _existing_lines(index.snapshot, target.path, *target.lines))
+    elif target.path and index.methods_in(target.path):
+        found.methods += index.methods_in(target.path)
+    elif target.path:
+        found.declarations += index.declarations_in(target.path)
+        found.files.append(target.path)
+
+
+def _add_named(found: Targets, target: Target, methods: list[int], declarations: list[int]) -> None:
+    index = found.index
+    if not methods and not declarations:
         raise _unknown(index, target)
-    if not target.path and len(set(index.scope[methods].tolist())) > 1:
-        choices = listing(index, methods)
+    scopes = {*index.scope[methods].tolist(), *index.declaration_scope[declarations].tolist()}
+    if not target.path and len(scopes) > 1:
+        choices = listing(Targets(index, methods, declarations).places())
         raise CtxError(f"'{target.text}' fits several places; use one of these:", details=choices)
-    return methods
+    found.methods += methods
+    found.declarations += declarations
+
+
+def _add_lines(found: Targets, path: str, lines: range) -> None:
+    """A type counts only where the lines hold none of its members. Other lines stand for their file."""
+    index = found.index
+    methods = _innermost_on(lines, partial(index.method_at, path))
+    outside_methods = [line for line in lines if index.method_at(path, line) is None]
+    declarations = _innermost_on(outside_methods, partial(index.declaration_at, path))
+    members = [number for number in declarations if index.declarations.kind[number] != DeclarationKind.TYPE]
+    found.methods += methods
+    found.declarations += members if methods or members else declarations
+    if not methods and not declarations:
+        found.files.append(path)
 
 
 def _require_indexed(index: Index, path: str) -> None:
+    if not language_in(index.snapshot, path):
+        raise CtxError(f"{path} is not in a supported language; those are {', '.join(EXTENSIONS)}")
     number = index.file_numbers.get(path)
     problem = "is not fetched" if number is None else index.entries[number].problem
     if problem:
         raise CtxError(f"{path} {problem}; name a source file that can be read")
 
 
-def _methods_on_lines(index: Index, path: str, first: int, last: int) -> list[int]:
-    length = len(split_lines(decode(index.snapshot.read(path)).text))
+def _existing_lines(snapshot: Snapshot, path: str, first: int, last: int) -> range:
+    length = len(split_lines(decode(snapshot.read(path)).text))
     if not 1 <= first <= last <= length:
         raise CtxError(f"{path} has {plural(length, 'line')}; give a line from 1 to {length}")
-    methods = set()
-    for line in range(first, last + 1):
-        if (method := index.method_at(path, line)) is not None:
-            methods.add(method)
-    if not methods:
-        raise outside_any_method(index, path, first)
-    return sorted(methods)
+    return range(first, last + 1)
 
 
-def _split(member: str) -> _MemberName:
-    head, bracket, parameters = member.partition("(")
-    *owners, name = re.split(r"#|::|\.", head.strip())
-    return _MemberName(list(filter(None, owners)), name, parameters.rpartition(")")[0] if bracket else None)
+def _innermost_on(lines: Iterable[int], innermost_at: Callable[[int], int | None]) -> list[int]:
+    return sorted({number for number in map(innermost_at, lines) if number is not None})
 
 
-def _matches(index: Index, target: Target) -> list[int]:
-    """The methods with the target's name and parameters whose owner is, or else ends in, the one given."""
-    wanted = _split(target.member or "")
-    candidates = index.named(wanted.name)
-    if wanted.owners[-1:] == [wanted.name] and not candidates:  # a constructor with a name of its own
-        candidates = index.methods.constructor.nonzero()[0].tolist()
-    owner = dotted(*wanted.owners)
-    exact, partial = [], []
-    for method in candidates:
-        if target.path and method not in index.methods_in(target.path):
-            continue
-        if not _takes(index.label(method).signature, wanted.parameters):
-            continue
-        names = _owner_names(index, method, within_file=bool(target.path))
-        if owner and names[0] == owner:
-            exact.append(method)
-        elif not owner or any(f".{name}".endswith(f".{owner}") for name in names):
-            partial.append(method)
-    return exact or partial
-
-
-def _owner_names(index: Index, method: int, within_file: bool) -> list[str]:
-    """The dotted names that a method's class or module goes by, the most exact first."""
-    entry = index.entries[index.file[method]]
-    modules = [entry.module]
-    if within_file:
-        modules.insert(0, "")
-    if language := language_of(entry.path):
-        modules += language.modules(entry.path, entry.module)
-    scope = index.label(method).scope
-    return [dotted(module, scope) for module in modules]
-
-
-def _takes(signature: str, parameters: str | None) -> bool:
-    """Parameters may be given as they are declared, with names, packages and type arguments."""
-    if parameters is None or not signature or f"({parameters})" == signature:
-        return True
-    declared = signature[1:-1].replace("...", "[]").split(", ")
-    given = plain_type(re.sub(r"\bfinal\b", "", parameters)).replace("...", "[]").split(",")
-    return len(declared) == len(given) and all(map(_is_of_type, given, declared))
-
-
-def _is_of_type(parameter: str, type_name: str) -> bool:
-    """Whether it is that type, with or without a name after it."""
-    return bool(re.fullmatch(rf"{re.escape(type_name)}((?:(?<=\W)| )\w+)?", parameter))
-
-
-def _left_out_files_naming(project: Project, snapshot: Snapshot, targets: list[Target]) -> set[str]:
-    """Searching the text spares parsing every test for a typo."""
-    spellings = set()
+def _files_naming(project: Project, snapshot: Snapshot, targets: list[Target]) -> set[str]:
+    """Looking up the words spares parsing every test for a typo."""
+    mentions = read_mentions(project, snapshot)
+    paths = set()
     for target in targets:
-        if name := _split(target.member or "").name:
-            spellings |= {name.encode("utf-8", "replace"), name.encode("utf-16-le", "replace")}
-    left_out = [path for path in snapshot.blobs if not project.shows(path)]
-    naming = set()
-    for batch in batches(left_out, FILES_PER_READ):
-        for path, content in snapshot.read_many(batch).items():
-            if content and any(spelling in content for spelling in spellings):
-                naming.add(path)
-    return naming
+        paths.update(mentions.files_with(split_name(target.member or "").name))
+    return paths
 
 
 def _unknown(index: Index, target: Target) -> CtxError:
     file = re.sub(r"(:[\d:-]*|#.*)$", "", target.text)
     if not target.path and ("/" in file or language_of(file)):
         return unknown_file(index.snapshot, file)
-    wanted = _split(target.member or "")
-    searched = index.methods_in(target.path) if target.path else range(len(index))
-    return unknown_method(index, searched, target.text, wanted.owners, wanted.name)
+    return unknown_name(index, target.text, split_name(target.member or "", target.path))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ctxrepair.index.receivers import CONSTRUCTOR, Keys, Receivers
 from ctxrepair.index.types import NULL, UNKNOWN, element_type, is_type_variable, type_code
-from ctxrepair.syntax.outline import ANY_NUMBER, Call, Method, Scope, Span
+from ctxrepair.syntax.outline import ANY_NUMBER, ELEMENT, Call, Method, Scope, Span
 from ctxrepair.syntax.spelling import type_name
 from ctxrepair.text import Unreadable
 
@@ -28,6 +28,7 @@ class Fallback(IntEnum):
     NOTHING = 0
     ELEMENT = 1  # of its owner, as in `list.get(0)`
     ELEMENT_OR_OWNER = 2  # as in `await x`
+    OWNER = 3  # as in `list.filter(f)`
 
 
 class Value(NamedTuple):
@@ -35,7 +36,8 @@ class Value(NamedTuple):
     type: int = UNKNOWN  # see `types.type_code`
     element: int = NO_VALUE  # the value that it holds, if it is a container
     owner: int = NO_VALUE
-    member: str = ""  # a method's name ends in "()"
+    member: str = ""
+    called: bool = False
     arguments: int = ANY_NUMBER
     fallback: Fallback = Fallback.NOTHING
     depth: int = 0  # how many owners it has in a row
@@ -44,7 +46,11 @@ class Value(NamedTuple):
 # The standard libraries' ways to take something out of a container, and results that they agree on.
 _ELEMENT_GETTER = re.compile(
     "get(First|Last|Value|OrDefault)?|orElse(Throw)?|next|pop|peek|poll|remove|at|front|back|unwrap|expect"
-    "|[Ff]irst|[Ll]ast|Single"
+    "|[Ff]irst|[Ll]ast|Single|find|shift|findFirst|findAny"
+)
+_SAME_ELEMENTS = re.compile(
+    "stream|filter|slice|concat|sort|sorted|reverse|distinct|values|iterator|iter|into_iter|iter_mut|clone"
+    "|as_ref|as_mut|Where|ToList|ToArray"
 )
 _LIBRARY_RESULTS = {
     **dict.fromkeys(("toString", "substring", "trim", "getName", "getMessage", "format"), "String"),
@@ -158,8 +164,7 @@ class Values:
     def _result(self, call: Call, name: str, receiver: Value) -> Value:
         if name == CONSTRUCTOR:
             return self.of_type(call.name)._replace(keys=receiver.keys)
-        fallback = Fallback.ELEMENT if _ELEMENT_GETTER.fullmatch(name) else Fallback.NOTHING
-        result = self._member(receiver, f"{name}()", fallback, call.argument_count)
+        result = self._member(receiver, name, _fallback_for(name), call)
         if name in _LIBRARY_RESULTS:
             return result._replace(type=type_code(_LIBRARY_RESULTS[name]))
         return result
@@ -168,7 +173,7 @@ class Values:
         """Of `a` or `a.b.c`."""
         if variable := self.receivers.variables.find(method, names, offset):
             if variable.value and variable.value[1] <= offset and not type_name(self.language, variable.type):
-                return self._of_assigned(method, variable.value)
+                return self._part_of(self._of_assigned(method, variable.value), variable.part)
             return self.of_type(variable.type)
         keys = self.receivers.for_value(method, names, offset)
         owner_names, _, name = names.rpartition(".")
@@ -202,17 +207,35 @@ class Values:
             return value
         return self.of_type("String") if _CONCATENATION.match(rest) else Value()
 
+    def _part_of(self, whole: Value, part: str) -> Value:
+        if part == ELEMENT:
+            return self._member(whole, "", Fallback.ELEMENT)
+        return self._member(whole, part) if part else whole
+
     def _member(
-        self, owner: Value, name: str, fallback: Fallback = Fallback.NOTHING, arguments: int = ANY_NUMBER
+        self, owner: Value, name: str, fallback: Fallback = Fallback.NOTHING, call: Call | None = None
     ) -> Value:
         if not (owner.keys or owner.owner or owner.element) or owner.depth >= LONGEST_CHAIN:
             return Value()
-        return Value((), UNKNOWN, NO_VALUE, self.number(owner), name, arguments, fallback, owner.depth + 1)
+        return Value(
+            owner=self.number(owner),
+            member=name,
+            called=call is not None,
+            arguments=call.argument_count if call else ANY_NUMBER,
+            fallback=fallback,
+            depth=owner.depth + 1,
+        )
 
     def _text(self, start: int, end: int) -> str:
         """A longer text ends in a mark that no name or suffix holds."""
         text = self.code[start : min(end, start + LONGEST_TEXT)].decode(errors="replace")
         return text if end - start <= LONGEST_TEXT else f"{text}…"
+
+
+def _fallback_for(method_name: str) -> Fallback:
+    if _ELEMENT_GETTER.fullmatch(method_name):
+        return Fallback.ELEMENT
+    return Fallback.OWNER if _SAME_ELEMENTS.fullmatch(method_name) else Fallback.NOTHING
 
 
 def _joined(first: Keys, second: Keys) -> Keys:

@@ -1,9 +1,12 @@
 """The types of a file's variables and simple expressions, as far as that file spells them out."""
 
 import re
+from bisect import bisect_right
 
 from ctxrepair.syntax.outline import Method, Outline, Variable
 from ctxrepair.syntax.spelling import type_made_by
+
+MOST_SHADOWED = 12  # earlier declarations of a name that are looked at, which keeps long methods linear
 
 _CAST = re.compile(r"\(\(([\w.]+)(?:<.*>)?\) ?[\w.]+\)")
 _PLAIN_CALL = re.compile(r"(?:\w+\.)?(\w+)\([^()]*\)")
@@ -50,19 +53,31 @@ class VariableTypes:
         return ""
 
     def _declared_in(self, method: Method, name: str, offset: int) -> Variable | None:
-        """The last declaration before the offset that has a type, or else the last of all."""
-        best = None
-        for variable in self._declarations_in(method).get(name, ()):
-            if variable.offset <= offset and (variable.type or best is None or not best.type):
-                best = variable
-        return best
+        """The last declaration before the offset that is still in scope, or an earlier one that says more."""
+        declarations = self._declarations_in(method).get(name)
+        if not declarations:
+            return None
+        count = bisect_right(declarations, offset, key=lambda variable: variable.offset)
+        in_scope = []
+        for variable in reversed(declarations[max(count - MOST_SHADOWED, 0) : count]):
+            if variable.until is None or offset <= variable.until:
+                in_scope.append(variable)
+        if not in_scope:
+            return declarations[0] if count > MOST_SHADOWED else None
+
+        if not self.language.assigning_declares:  # several patterns may still match the one declaration
+            in_scope = [variable for variable in in_scope if variable.offset == in_scope[0].offset]
+        return max(in_scope, key=lambda variable: (bool(variable.type), _has_value_at(variable, offset)))
 
     def _declarations_in(self, method: Method) -> dict[str, list[Variable]]:
-        """By name. A run of assignments with one type counts once, which keeps long methods linear."""
+        """By name, in order."""
         if method not in self._declarations:
             by_name = self._declarations[method] = {}
             for variable in method.variables:
-                declared = by_name.setdefault(variable.name, [])
-                if not declared or declared[-1].type != variable.type:
-                    declared.append(variable)
+                by_name.setdefault(variable.name, []).append(variable)
         return self._declarations[method]
+
+
+def _has_value_at(variable: Variable, offset: int) -> bool:
+    """Not so within the very expression that it is given, as in `x = x.next()`."""
+    return variable.value is not None and variable.value[1] <= offset

@@ -1,5 +1,7 @@
 """Reading the captures of one match, as far as that needs nothing of what is around it."""
 
+import re
+
 from tree_sitter import Node
 
 from ctxrepair.syntax.language import Language, Parameter, text_of
@@ -9,6 +11,11 @@ from ctxrepair.syntax.outline import TYPED_ARGUMENTS, Call, Span
 from ctxrepair.syntax.spelling import name_parts, type_name
 
 LONGEST_RECEIVER = 120  # bytes; of a longer one only the place is kept
+
+_ABSTRACT_CLASS = re.compile(rb"\b(abstract|interface|trait|sealed|expect|declare|type|typealias|typedef)\b")
+_BODIES = ("function_body", "arrow_expression_clause", "accessor_list", "block", "getter", "macro_rule")
+# A method with one of these marks may have no body, and still need none from a subclass.
+_PROVIDED_ELSEWHERE = re.compile(rb"\b(native|extern|external|expect|partial|constructor)\b|\w\?[(<]")
 
 
 def captured_text(captures: Captures, name: str) -> str:
@@ -23,6 +30,21 @@ def captured_type(language: Language, captures: Captures, name: str) -> str:
     """Its simple name, without package or type arguments."""
     written = captured_text(captures, name)
     return type_name(language, written).rpartition(".")[2] or name_parts(written or "_")[-1]
+
+
+def declares_abstract_class(code: bytes, node: Node, captures: Captures) -> bool:
+    before_name = code[node.start_byte : captures["name"][0].start_byte]
+    return "alias" in captures or "structural" in captures or bool(_ABSTRACT_CLASS.search(before_name))
+
+
+def declares_abstract_method(header: bytes, function: Node) -> bool:
+    if function.child_by_field_name("body"):
+        return b"abstractmethod" in header
+    if any(child.type in _BODIES for child in function.children):
+        return False
+    if "constructor" in function.type or not header.endswith(b")"):  # the second is a property or a macro
+        return False
+    return not _PROVIDED_ELSEWHERE.search(header)
 
 
 def parameter_list(function: Node, captures: Captures) -> Node | None:

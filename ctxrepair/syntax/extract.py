@@ -1,5 +1,6 @@
 """Builds an `Outline` from the matches of a language's query."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -8,6 +9,8 @@ from ctxrepair.syntax.captures import (
     captured_span,
     captured_text,
     captured_type,
+    declares_abstract_class,
+    declares_abstract_method,
     parameter_list,
     read_call,
     read_parameters,
@@ -15,7 +18,17 @@ from ctxrepair.syntax.captures import (
 from ctxrepair.syntax.language import EVERYTHING, Language, field_text, text_of
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.matches import Captures, Match, find_matches, start_of
-from ctxrepair.syntax.outline import Call, Method, Outline, Scope, Span, Variable
+from ctxrepair.syntax.outline import (
+    ELEMENT,
+    Call,
+    Declaration,
+    DeclarationKind,
+    Method,
+    Outline,
+    Scope,
+    Span,
+    Variable,
+)
 from ctxrepair.syntax.parse import Parsed, parse
 from ctxrepair.syntax.spelling import NAME, name_parts, type_made_by, type_name
 from ctxrepair.text import Unreadable, decode
@@ -45,9 +58,9 @@ def outline(parsed: Parsed, path: str) -> Outline:
 
 
 @time_limit()
-def definitions(parsed: Parsed, span: Span | None = None) -> Outline:
-    """Only the classes, methods and comments, and with `span` little more than those that overlap it."""
-    return _OutlineBuilder(parsed, "").run(find_matches(parsed, with_references=False, span=span))
+def definitions(parsed: Parsed, span: Span | None = None, path: str = "") -> Outline:
+    """Only what is declared or imported, and comments. With `span`, little more than what overlaps it."""
+    return _OutlineBuilder(parsed, path).run(find_matches(parsed, with_references=False, span=span))
 
 
 class _OutlineBuilder:
@@ -63,6 +76,7 @@ class _OutlineBuilder:
         self.scopes: dict[tuple[Scope, str, Method | None], Scope] = {}
         self.tests_end = 0
         self.loose: Method | None = None  # unlike a function, it lends no name to what is inside it
+        self.declared: set[tuple[Scope, str]] = set()
         self.mentions: dict[Method, list[Call]] = {}
 
     def run(self, matches: list[Match]) -> Outline:
@@ -116,6 +130,17 @@ class _OutlineBuilder:
                 scope = self._scope(scope, name)
         return scope
 
+    def _declare(self, name: str, scope: Scope, kind: DeclarationKind, node: Node) -> None:
+        """The first declaration of a name counts. What is local to a method does not."""
+        if (scope, name) not in self.declared and not any(outer.method for outer in scope.outwards()):
+            self.declared.add((scope, name))
+            self.outline.declarations.append(self._declaration(name, scope, kind, node))
+
+    def _declaration(self, name: str, scope: Scope, kind: DeclarationKind, node: Node) -> Declaration:
+        start, line_at = start_of(self.language, node), self.outline.parsed.line_at
+        last = max(start, node.end_byte - 1)
+        return Declaration(name, scope, kind, start, node.end_byte, line_at(start), line_at(last))
+
     def _on_test(self, node: Node, _: Captures) -> None:
         self.tests_end = max(self.tests_end, node.end_byte)
 
@@ -130,7 +155,12 @@ class _OutlineBuilder:
         name = captured_type(self.language, captures, "name") if captured_text(captures, "name") else ""
         anonymous = captures.get("super") == captures["name"]  # it is named after what it extends
         outer = name_parts(captured_text(captures, "owner")) if "owner" in captures else []
-        scope = self._scope(self._scope_within(outer), name, alone=anonymous)
+        around = self._scope_within(outer)
+        if name and not anonymous and "continues" not in captures:
+            self._declare(name, around, DeclarationKind.TYPE, node)
+        scope = self._scope(around, name, alone=anonymous)
+        scope.abstract |= declares_abstract_class(self.outline.parsed.code, node, captures)
+        scope.unscoped |= "unscoped" in captures
         scope.anonymous = anonymous
         scope.structural |= "structural" in captures
         scope.supers += [type_name(self.language, text_of(base)) for base in captures.get("super", ())]
@@ -142,11 +172,10 @@ class _OutlineBuilder:
         methods = self.outline.methods
         if not written_name:  # recovered from an error
             return
-        if methods and (methods[-1].start, methods[-1].end) == (
-            start,
-            node.end_byte,
-        ):  # a second pattern's match
-            return
+        if methods and methods[-1].start == start and methods[-1].end == node.end_byte:
+            return  # a second pattern's match
+        if "passed" in captures and (outer := self.stack[-1].method) and outer.name == written_name:
+            return  # a factory named after the function that it makes is one thing to its callers
         *owners, name = name_parts(written_name)
         if "owner" in captures:
             owners = [captured_type(self.language, captures, "owner")]
@@ -185,6 +214,7 @@ class _OutlineBuilder:
             end=node.end_byte,
             line=self.outline.parsed.line_at(start),
             end_line=self.outline.parsed.line_at(node.end_byte - 1),
+            is_abstract=declares_abstract_method(self.outline.parsed.code[start:header_end], function),
             variables=variables,
         )
 
@@ -207,11 +237,22 @@ class _OutlineBuilder:
         _check_name(self.outline.package)
 
     def _on_import(self, node: Node, _: Captures) -> None:
-        for local, name in self.language.imports(node, self.path):
-            if local == EVERYTHING:
-                self.outline.wildcards.append(name)
-            else:
-                self.outline.imports.setdefault(local, name)
+        inside_method = self.stack[-1].method not in (None, self.loose)
+        for found in self.language.imports(node, self.path):
+            imported = found._replace(span=node.byte_range, exports=found.exports and not inside_method)
+            self.outline.imported.append(imported)
+            if imported.binds and imported.local == EVERYTHING:
+                self.outline.wildcards.append(imported.module)
+            elif imported.binds and imported.local:
+                self.outline.imports.setdefault(imported.local, imported.full_name)
+
+    def _on_prototype(self, node: Node, captures: Captures) -> None:
+        if self.stack[-1].method:  # C++'s `Lock lock(mutex);` reads like one
+            return
+        name = name_parts(captured_text(captures, "name") or "_")[-1]
+        declaration = self._declaration(name, self.stack[-1].scope, DeclarationKind.PROTOTYPE, node)
+        parameters = read_parameters(self.language, captures["parameters"][0])
+        self.outline.declarations.append(replace(declaration, parameters=tuple(parameters)))
 
     def _on_super(self, node: Node, _: Captures) -> None:
         self.stack[-1].scope.supers.append(type_name(self.language, text_of(node)))
@@ -223,10 +264,18 @@ class _OutlineBuilder:
     def _on_field(self, node: Node, captures: Captures) -> None:
         if "receiver" in captures and captured_text(captures, "receiver") not in self.language.self_names:
             return
-        owner = self.stack[-1].scope.nearest_class() or self.outline.scopes[0]
+        _, scope, method = self.stack[-1]
+        if "owner" in captures:
+            scope = self._scope_within([captured_text(captures, "owner")])
         variable = self._variable(node, captures)
+        owner = scope.nearest_class() or self.outline.scopes[0]
         if variable.name not in owner.fields or not owner.fields[variable.name].type:
             owner.fields[variable.name] = variable
+
+        is_the_method = method and method.name == variable.name and method.end == node.end_byte
+        if ("field" in captures or "declares" in captures) and not is_the_method:
+            statement = captures.get("declares", [node])[0]
+            self._declare(variable.name, scope.nearest_class() or scope, DeclarationKind.FIELD, statement)
 
     def _on_variable(self, node: Node, captures: Captures) -> None:
         if not (method := self.stack[-1].method):
@@ -235,13 +284,16 @@ class _OutlineBuilder:
             method.variables.append(self._variable(node, captures))
 
     def _variable(self, node: Node, captures: Captures) -> Variable:
-        written = captured_text(captures, "type")
+        name, written = captured_text(captures, "name"), captured_text(captures, "type")
+        until = captures["within"][0].end_byte if "within" in captures else None
+        if "each" in captures:
+            return Variable(name, written, node.start_byte, captured_span(captures, "each"), ELEMENT, until)
+        if "whole" in captures:
+            return Variable(name, written, node.start_byte, captured_span(captures, "whole"), name, until)
         if "value" in captures and not type_name(self.language, written):
             value = captured_text(captures, "value")
             written = type_made_by(self.language, value) or self._type_of_parameter(value)
-        return Variable(
-            captured_text(captures, "name"), written, node.start_byte, captured_span(captures, "value")
-        )
+        return Variable(name, written, node.start_byte, captured_span(captures, "value"), until=until)
 
     def _type_of_parameter(self, name: str) -> str:
         if method := self.stack[-1].method:
@@ -250,9 +302,14 @@ class _OutlineBuilder:
                     return parameter.type
         return ""
 
+    def _on_result(self, node: Node, _: Captures) -> None:
+        if (method := self.stack[-1].method) and not method.result:
+            method.result = node.byte_range
+
     def _on_call(self, node: Node, captures: Captures) -> None:
-        if method := self.stack[-1].method:
-            method.calls.append(read_call(self.language, node, captures))
+        _, scope, method = self.stack[-1]
+        caller = method or self.outline.initializer(scope)
+        caller.calls.append(read_call(self.language, node, captures))
 
     _on_new = _on_call
 

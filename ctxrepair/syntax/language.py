@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 EVERYTHING = "*"  # the local name of an import that brings in all of a module or class
+OWN_MODULE = "."  # as the module of an export: it renames something of the same file
+GUESS = "*"  # in a key or a module's name: whatever is found under it is only a guess
 
 
 class Parameter(NamedTuple):
@@ -21,6 +23,33 @@ class Parameter(NamedTuple):
     type: str = ""
     optional: bool = False
     variadic: bool = False
+    by_keyword: bool = False  # it cannot be given by position; if variadic, it gathers the other keywords
+
+
+class Import(NamedTuple):
+    """One name that a statement takes from another module. Modules have dotted names."""
+
+    local: str  # what the name is called here; EVERYTHING; or empty if the module is only loaded
+    module: str
+    member: str = ""  # empty for the module itself
+    binds: bool = True  # this file's own code can use it
+    exports: bool = False  # other files can import it from this one
+    implied: bool = False  # by the language, so that no statement spells it out
+    span: tuple[int, int] = (0, 0)  # of the statement
+
+    @property
+    def full_name(self) -> str:
+        return dotted(self.module, self.member)
+
+
+def import_of(local: str, full_name: str, exports: bool = False) -> Import:
+    """For a language that writes the module and its member as one dotted name."""
+    if local == EVERYTHING:
+        return Import(local, full_name, exports=exports)
+    module, _, member = full_name.rpartition(".")
+    if not module:
+        return Import(local, member, exports=exports)
+    return Import(local, module, member, exports=exports)
 
 
 DOUBLE_QUOTED = r""" (?<!\\)"(?:[^"\\\n]|\\.)*+" """
@@ -71,8 +100,7 @@ class Language:
     family: str  # languages of one family can call each other
     # (path, declared package) -> the dotted names that the file's top level goes by; the first is shown.
     modules: Callable[[str, str], tuple[str, ...]]
-    # (an @import node, path) -> (local name, dotted name) pairs.
-    imports: Callable[[Node, str], Iterable[tuple[str, str]]]
+    imports: Callable[[Node, str], Iterable[Import]]  # given an @import node and the file's path
     # A child of @parameters -> what it declares, or None for what a caller does not pass.
     parameter: Callable[[Node], Parameter | list[Parameter] | None]
     test_paths: str  # a pattern for where tests live, beyond the folders common to all languages
@@ -83,8 +111,8 @@ class Language:
     more_queries: tuple[str, ...] = ()  # files shared with a related language
     # Code -> as many bytes, without what is known to derail the grammar. Only outlines are read from them.
     simplify: Callable[[bytes], bytes] | None = None
-    # For code inside another format: a file's text -> only its code, with each line where it was.
-    embedded: Callable[[str], str] | None = None
+    # For code inside another format: a file's text -> its language, and only the code, on the same lines.
+    embedded: Callable[[str], tuple[Language, str]] | None = None
     ending: bytes = b""  # put after the code, for a grammar that could look for it forever
     # An import's dotted name -> the other names under which it may be found, best first.
     import_aliases: Callable[[str], Iterable[str]] = lambda _name: ()
@@ -92,6 +120,8 @@ class Language:
     made_by: str = r"(?:new |&)?((?:\w+(?:\.|::))*_?[A-Z]\w*)(?:::new)?(?:<.*>)? ?[({]"
     # A field -> the methods that may read it without being written anywhere.
     accessors: Callable[[str], Iterable[str]] = lambda _field: ()
+    # A method's header -> whether it is read as a field is.
+    is_getter: Callable[[bytes], bool] = lambda _header: False
     field_names: str = ""  # a pattern for what is a field by convention, wherever it is declared
     self_names: tuple[str, ...] = ("this",)
     super_names: tuple[str, ...] = ("super",)
@@ -103,6 +133,7 @@ class Language:
     trailing_arguments: tuple[str, ...] = ()  # nodes after a call's brackets that are arguments too
     implicit_self: bool = False  # members can be named without a receiver
     overloads: bool = False  # parameters are part of a method's identity
+    assigning_declares: bool = False  # so a variable keeps its type when it is given another value
     constructs_by_call: bool = False  # `Foo()` makes a Foo
     reexports: bool = False  # an import may name a package that merely passes the thing on
     guesses_receivers: bool = False  # types often go unwritten, so a telling name is enough for a call

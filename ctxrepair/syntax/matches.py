@@ -21,8 +21,8 @@ MOST_MATCHES = 200_000  # each takes a kilobyte; 50,000 lines of code have half 
 
 # The capture that says what a match is. Of those that start together, the earlier ones enclose the later.
 DEFINITIONS = ("test", "namespace", "class", "loose", "constructor", "method")
-REFERENCES = ("package", "import", "super", "extended", "field", "variable", "new", "call", "mention")
-KINDS = (*DEFINITIONS, "comment", *REFERENCES)
+REFERENCES = ("package", "super", "extended", "result", "new", "call", "mention")
+KINDS = (*DEFINITIONS, "comment", "prototype", "import", "field", "variable", *REFERENCES)
 
 Captures = dict[str, list[Node]]
 Match = tuple[int, str, Node, Captures]  # its start, its kind, and the node of that kind

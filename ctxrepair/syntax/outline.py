@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxrepair.syntax.language import Parameter, dotted, plain_type
+from ctxrepair.syntax.language import Import, Parameter, dotted, plain_type
 
 if TYPE_CHECKING:
     from ctxrepair.syntax.parse import Parsed
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 ANY_NUMBER = 255  # of arguments
 TYPED_ARGUMENTS = 6  # how many of the first are compared by type
 LONGEST_GAP = 100  # bytes of white space between a method and the comment above it
+ELEMENT = "[]"
 
 Span = tuple[int, int]
 
@@ -23,6 +26,8 @@ class Variable(NamedTuple):
     type: str  # as written, or as its value suggests; empty if unknown
     offset: int
     value: Span | None = None  # of the expression that it is given
+    part: str = ""  # it is given only this field of that value, or with ELEMENT each thing in it
+    until: int | None = None  # where it goes out of scope, if that is known
 
 
 class Call(NamedTuple):
@@ -51,6 +56,8 @@ class Scope:
     method: Method | None = None
     anonymous: bool = False  # a class that is named after what it extends
     structural: bool = False  # an interface that any type with its methods implements
+    abstract: bool = False  # it need not implement what it inherits
+    unscoped: bool = False  # its members are also members of the scope around it, as those of C's enums
     supers: list[str] = field(default_factory=list)
     fields: dict[str, Variable] = field(default_factory=dict)
 
@@ -87,6 +94,8 @@ class Method:
     end: int
     line: int
     end_line: int
+    is_abstract: bool = False  # subclasses must implement it
+    result: Span | None = None  # of the first expression that it returns
     variables: list[Variable] = field(default_factory=list)  # parameters and locals, in order
     calls: list[Call] = field(default_factory=list)
     nested: list[Span] = field(default_factory=list)  # the methods inside it
@@ -101,15 +110,45 @@ class Method:
 
     @property
     def fewest_arguments(self) -> int:
-        required = [
-            parameter for parameter in self.parameters if not (parameter.optional or parameter.variadic)
-        ]
-        return min(len(required), ANY_NUMBER)
+        return fewest_arguments(self.parameters)
 
     @property
     def most_arguments(self) -> int:
-        variadic = any(parameter.variadic for parameter in self.parameters)
-        return ANY_NUMBER if variadic else min(len(self.parameters), ANY_NUMBER)
+        return most_arguments(self.parameters)
+
+
+def fewest_arguments(parameters: Sequence[Parameter]) -> int:
+    required = [parameter for parameter in parameters if not (parameter.optional or parameter.variadic)]
+    return min(len(required), ANY_NUMBER)
+
+
+def most_arguments(parameters: Sequence[Parameter]) -> int:
+    variadic = any(parameter.variadic for parameter in parameters)
+    return ANY_NUMBER if variadic else min(len(parameters), ANY_NUMBER)
+
+
+class DeclarationKind(IntEnum):
+    TYPE = 0
+    FIELD = 1  # or a constant, a top-level variable or an enum's member
+    PROTOTYPE = 2  # of a function that is defined elsewhere
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Declaration:
+    """Anything but a method that other code can name."""
+
+    name: str
+    scope: Scope  # the one around it
+    kind: DeclarationKind
+    start: int
+    end: int
+    line: int
+    end_line: int
+    parameters: tuple[Parameter, ...] = ()  # of a prototype
+
+    @property
+    def local_name(self) -> str:
+        return dotted(self.scope.local_name, self.name)
 
 
 @dataclass
@@ -121,12 +160,28 @@ class Outline:
     package: str = ""
     imports: dict[str, str] = field(default_factory=dict)  # local name -> dotted name
     wildcards: list[str] = field(default_factory=list)
+    imported: list[Import] = field(default_factory=list)  # those two in full, and the re-exports
+    declarations: list[Declaration] = field(default_factory=list)  # in the order in which they start
+    initializers: dict[Scope, Method] = field(default_factory=dict)
+
+    def initializer(self, scope: Scope) -> Method:
+        """A stand-in for a method, which holds the calls that a scope makes outside its methods."""
+        if scope not in self.initializers:
+            self.initializers[scope] = Method("", scope, [], "", False, False, 0, 0, 0, 0, 0)
+        return self.initializers[scope]
 
     def method_at(self, line: int) -> Method | None:
         """The innermost one."""
         for method in reversed(self.methods):
             if method.line <= line <= method.end_line:
                 return method
+        return None
+
+    def method_around(self, offset: int) -> Method | None:
+        """The innermost one."""
+        for number in reversed(range(bisect_right(self.methods, offset, key=lambda method: method.start))):
+            if offset < self.methods[number].end:
+                return self.methods[number]
         return None
 
     def code_of(self, method: Method) -> str:

@@ -173,7 +173,7 @@ def test_exit_code_when_nothing_passes(repo):
         ("a.py:3", {}, "has 2 lines"),
         ("a.py:0", {}, "from 1 to 2"),
         ("a.py:2-1", {}, "backwards"),
-        ("b.py:1", {}, "no source file b.py"),
+        ("b.py:1", {}, "no file b.py"),
         ("notes.txt:1", {}, "not in a supported language"),
         ("binary.py:1", {}, "is binary"),
         ("aria", {}, "area"),

@@ -12,17 +12,37 @@
         (pointer_declarator (function_declarator declarator: (_) @name parameters: (_) @parameters))])]
   body: (_)) @method
 
-; References
+(declaration
+  declarator: [
+    (function_declarator declarator: (identifier) @name parameters: (_) @parameters)
+    (_ (function_declarator declarator: (identifier) @name parameters: (_) @parameters))]) @prototype
 
+(type_definition type: (struct_specifier !name body: (_)) declarator: (type_identifier) @name) @class
+(type_definition type: (enum_specifier !name body: (_)) declarator: (type_identifier) @name) @class @unscoped
+(type_definition
+  type: [(type_identifier) @super (struct_specifier name: (_) @super) (primitive_type) (sized_type_specifier)]
+  declarator: [(type_identifier) @name (pointer_declarator (type_identifier) @name)]) @class @alias
+((enum_specifier name: (_) @name body: (_)) @class @unscoped (#not-match? @class "^enum\\s+(class|struct)\\b"))
+
+(enumerator name: (_) @name) @field
+[(preproc_def name: (_) @name) (preproc_function_def name: (_) @name)] @variable @declares
+(field_declaration
+  type: (_) @type
+  declarator: [
+    (field_identifier) @name
+    (pointer_declarator (field_identifier) @name)
+    (array_declarator (field_identifier) @name)]) @field
 (declaration
   type: (_) @type
   declarator: [
     (identifier) @name
     (pointer_declarator declarator: (identifier) @name)
-    (array_declarator declarator: (identifier) @name)]) @variable
+    (array_declarator declarator: (identifier) @name)]) @variable @declares
 (declaration
   type: (_) @type
-  declarator: (init_declarator declarator: [(identifier) @name (_ (identifier) @name .)] value: (_) @value)) @variable
+  declarator: (init_declarator declarator: [(identifier) @name (_ (identifier) @name .)] value: (_) @value)) @variable @declares
+
+; References
 
 (argument_list (identifier) @name @mention)
 (assignment_expression right: (identifier) @name @mention)

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Idioms, text_of
+from ctxrepair.syntax.language import EVERYTHING, Idioms, Import, import_of, text_of
 from ctxrepair.syntax.languages import c
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-def _imports(node: Node, _path: str) -> Iterator[tuple[str, str]]:
+def _imports(node: Node, _path: str) -> Iterator[Import]:
     name = text_of(node.named_children[-1]).replace("::", ".").lstrip(".")
     whole = any(child.type == "namespace" for child in node.children)
-    yield EVERYTHING if whole else name.rpartition(".")[2], name
+    yield import_of(EVERYTHING if whole else name.rpartition(".")[2], name)
 
 
 _KEYWORDS = """

@@ -16,19 +16,23 @@
     (_ (function_declarator declarator: (field_identifier) @name parameters: (_) @parameters))]
   default_value: (number_literal)) @method
 
-; References
-
 (using_declaration) @import
+
+((enum_specifier name: (_) @name body: (_)) @class (#match? @class "^enum\\s+(class|struct)\\b"))
+(alias_declaration name: (_) @name type: (_) @super) @class @alias
+(field_declaration type: (_) @type declarator: (reference_declarator (field_identifier) @name)) @field
+(field_declaration
+  type: (_) @returns
+  declarator: [
+    (function_declarator declarator: (field_identifier) @name parameters: (_) @parameters)
+    (_ (function_declarator declarator: (field_identifier) @name parameters: (_) @parameters))]
+  !default_value) @prototype
+
+; References
 
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @super)
 
-(field_declaration
-  type: (_) @type
-  declarator: [
-    (field_identifier) @name
-    (pointer_declarator (field_identifier) @name)
-    (reference_declarator (field_identifier) @name)]) @field
-(for_range_loop type: (_) @type declarator: [(identifier) @name (_ (identifier) @name)]) @variable
+(for_range_loop type: (_) @type declarator: [(identifier) @name (_ (identifier) @name)] right: (_) @each) @variable
 
 (call_expression
   function: [

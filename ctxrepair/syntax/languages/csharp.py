@@ -3,19 +3,30 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Idioms, Language, Parameter, dotted, field_text, text_of
+from ctxrepair.syntax.language import (
+    EVERYTHING,
+    Idioms,
+    Import,
+    Language,
+    Parameter,
+    dotted,
+    field_text,
+    import_of,
+    text_of,
+)
 from ctxrepair.syntax.languages.preprocessor import without_conditionals
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-def _imports(node: Node, _path: str) -> Iterator[tuple[str, str]]:
+def _imports(node: Node, _path: str) -> Iterator[Import]:
     if node.type == "using_directive":
-        yield field_text(node, "name") or EVERYTHING, text_of(node.named_children[-1])
+        yield import_of(field_text(node, "name") or EVERYTHING, text_of(node.named_children[-1]))
     else:  # a namespace sees into those around it
         parts = field_text(node, "name").split(".")
-        yield from ((EVERYTHING, dotted(*parts[:end])) for end in range(len(parts) - 1, 0, -1))
+        for end in range(len(parts) - 1, 0, -1):
+            yield Import(EVERYTHING, dotted(*parts[:end]), implied=True)
 
 
 def _parameter(node: Node) -> Parameter | None:

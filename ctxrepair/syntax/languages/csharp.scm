@@ -4,6 +4,8 @@
 (struct_declaration name: (_) @name) @class
 (interface_declaration name: (_) @name) @class
 (record_declaration name: (_) @name) @class
+(enum_declaration name: (_) @name) @class
+(delegate_declaration name: (_) @name) @class @alias
 
 (method_declaration returns: (_) @returns name: (_) @name) @method
 (local_function_statement type: (_) @returns name: (_) @name) @method
@@ -19,22 +21,26 @@
   name: (_) @name
   [(arrow_expression_clause) (accessor_list (accessor_declaration body: (_)))]) @method
 
+[(using_directive) (namespace_declaration) (file_scoped_namespace_declaration)] @import
+(property_declaration type: (_) @type name: (_) @name) @field
+(class_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @field))
+(record_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @field))
+(enum_member_declaration name: (_) @name) @field
+[(field_declaration (variable_declaration type: (_) @type (variable_declarator name: (_) @name)))
+ (event_field_declaration (variable_declaration type: (_) @type (variable_declarator name: (_) @name)))] @field
+
 ; References
 
 (namespace_declaration name: (_) @package)
 (file_scoped_namespace_declaration name: (_) @package)
-[(using_directive) (namespace_declaration) (file_scoped_namespace_declaration)] @import
 
 (base_list [(identifier) (qualified_name) (generic_name) (primary_constructor_base_type)] @super)
 (parameter (modifier) @keyword type: (_) @extended (#eq? @keyword "this"))
 
-(property_declaration type: (_) @type name: (_) @name) @field
-(class_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @field))
-(record_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @field))
 (variable_declaration
   type: (_) @type
   (variable_declarator name: (_) @name [(object_creation_expression) (invocation_expression) (await_expression) (member_access_expression)]? @value) @variable)
-(foreach_statement type: (_) @type left: (identifier) @name @variable)
+(foreach_statement type: (_) @type left: (identifier) @name @variable right: (_) @each)
 (declaration_pattern type: (_) @type name: (_) @name) @variable
 (declaration_expression type: (_) @type name: (_) @name) @variable
 (implicit_parameter) @name @variable

@@ -38,8 +38,8 @@
 (export_statement "default" @name value: [(arrow_function) (function_expression)] @function) @method
 
 ; A callback is part of the function that passes it, unless it has a name.
-(arguments (function_expression name: (_) @name) @method)
-(return_statement (function_expression name: (_) @name) @method)
+(arguments (function_expression name: (_) @name) @method @passed)
+(return_statement (function_expression name: (_) @name) @method @passed)
 
 ; At the top there is no such function: `const Row = memo(() => ...)`, or a module inside one wrapper.
 (program
@@ -56,17 +56,37 @@
   (expression_statement [(call_expression) (unary_expression) (parenthesized_expression)]) @loose
   (#match? @loose "=>|function[ *]*\\("))
 
+[(import_statement) (export_statement)] @import
+((variable_declarator value: (_) @value) @import (#match? @value "^(require|await import)\\("))
+((assignment_expression left: (member_expression) @exported) @import (#match? @exported "^(module\\.)?exports\\b"))
+
+((variable_declarator name: (identifier) @name value: (_) @value) @variable @declares
+ (#not-match? @value "^((require|await import)\\(|\\{)"))
+(variable_declarator name: (identifier) @name !value) @variable @declares
+(variable_declarator name: (identifier) @name @type value: (object)) @variable @declares
+((variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @name @variable) value: (_) @whole)
+ @declares
+ (#not-match? @whole "^(require|await import)\\("))
+(assignment_expression left: (member_expression object: (this) property: (_) @name) right: (_) @value) @field
+((assignment_expression left: (member_expression object: (_) @holder property: (_) @name) right: (_) @value)
+ @variable @declares
+ (#any-of? @holder "exports" "module.exports"))
+
 ; References
 
-(import_statement) @import
-((variable_declarator value: (_) @value) @import (#match? @value "^require\\("))
+(for_in_statement left: (identifier) @name @variable operator: "of" right: (_) @each) @within
+(for_in_statement left: (identifier) @name @variable operator: "in") @within
+(arrow_function parameter: (_) @name @variable) @within
+((call_expression
+   function: (member_expression object: (_) @each property: (_) @way)
+   arguments: (_
+     . (arrow_function
+         [parameter: (_) @name @variable
+          parameters: (_ . (_) @name @variable)]) @within))
+ (#any-of? @way "forEach" "map" "flatMap" "filter" "find" "findIndex" "some" "every" "sort" "then")
+ (#match? @name "^[\\w$]+$"))
 
-((variable_declarator name: (identifier) @name value: (_) @value) @variable (#not-match? @value "^(require\\(|\\{)"))
-(variable_declarator name: (identifier) @name !value) @variable
-(variable_declarator name: (identifier) @name @type value: (object)) @variable
-(assignment_expression left: (member_expression object: (this) property: (_) @name) right: (_) @value) @field
-(for_in_statement left: (identifier) @name @variable)
-(arrow_function parameter: (_) @name @variable)
+(return_statement [(call_expression) (new_expression) (member_expression) (identifier) (this) (await_expression)] @result)
 
 (call_expression function: (identifier) @name) @call
 (call_expression function: (member_expression object: (_) @receiver property: (_) @name)) @call

@@ -4,15 +4,29 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Idioms, Language, Parameter, dotted, field_text, text_of
+from ctxrepair.syntax.language import (
+    EVERYTHING,
+    GUESS,
+    Idioms,
+    Import,
+    Language,
+    Parameter,
+    dotted,
+    field_text,
+    text_of,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 
+def module_of_import(import_path: str) -> str:
+    return dotted("go", *(part.replace(".", "_") for part in import_path.split("/")))
+
+
 def _endings(parts: list[str]) -> list[str]:
-    """Only go.mod says where a folder sits in an import path, so the two meet at their longest ending."""
-    return [dotted("~", *parts[start:]) for start in range(len(parts))]
+    """Without a go.mod, a folder and an import path meet at their longest ending."""
+    return [dotted(GUESS, *parts[start:]) for start in range(len(parts))]
 
 
 def _modules(path: str, package: str) -> tuple[str, ...]:
@@ -20,13 +34,16 @@ def _modules(path: str, package: str) -> tuple[str, ...]:
     return dotted(*folders), *_endings(folders)
 
 
-def _imports(node: Node, _path: str) -> Iterator[tuple[str, str]]:
-    parts = re.sub(r"[/.]v\d+$", "", field_text(node, "path").strip('"`')).split("/")
-    local = field_text(node, "name") or parts[-1].removeprefix("go-")
-    if local == ".":
-        yield from ((EVERYTHING, ending) for ending in _endings(parts[1:]))
-    else:
-        yield local, dotted("go", *(part.replace(".", "_") for part in parts))
+def _imports(node: Node, _path: str) -> Iterator[Import]:
+    import_path = field_text(node, "path").strip('"`')
+    last_part = re.sub(r"[/.]v\d+$", "", import_path).rpartition("/")[2]
+    local = field_text(node, "name") or last_part.removeprefix("go-")
+    yield Import(EVERYTHING if local == "." else local, module_of_import(import_path))
+
+
+def _guessed_folders(module: str) -> list[str]:
+    """A path's first part is a host, the module or a standard package, but never a folder."""
+    return _endings(re.sub(r"[._]v\d+$", "", module).split(".")[2:])
 
 
 def _parameter(node: Node) -> list[Parameter] | None:
@@ -60,8 +77,7 @@ LANGUAGE = Language(
     family="go",
     modules=_modules,
     imports=_imports,
-    # A path's first part is a host, the module or a standard package, but never a folder.
-    import_aliases=lambda name: _endings(name.split(".")[2:]),
+    import_aliases=_guessed_folders,
     parameter=_parameter,
     test_paths=r"_test\.go$",
     made_by=r"&?(\w+\.)?(?:New([A-Z]\w*)\(|(\w+)(?:\[.*\])?\{)",

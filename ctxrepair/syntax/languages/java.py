@@ -3,16 +3,25 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Idioms, Language, Parameter, field_text, text_of
+from ctxrepair.syntax.language import (
+    EVERYTHING,
+    Idioms,
+    Import,
+    Language,
+    Parameter,
+    field_text,
+    import_of,
+    text_of,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-def _imports(node: Node, _path: str) -> Iterator[tuple[str, str]]:
+def _imports(node: Node, _path: str) -> Iterator[Import]:
     parts = {child.type: child for child in node.named_children}
     name = "".join(text_of(parts.get("scoped_identifier") or parts.get("identifier")).split())
-    yield EVERYTHING if "asterisk" in parts else name.rpartition(".")[2], name
+    yield import_of(EVERYTHING if "asterisk" in parts else name.rpartition(".")[2], name)
 
 
 def _parameter(node: Node) -> Parameter | None:

@@ -1,47 +1,12 @@
 from __future__ import annotations
 
-import posixpath
-import re
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import Idioms, Language, Parameter, dotted, field_text, text_of
+from ctxrepair.syntax.language import Idioms, Language, Parameter, field_text, text_of
+from ctxrepair.syntax.languages.javascript_modules import DEFAULT, imports_in, modules_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-ROOT = "~"  # starts the names of the repository's own modules, so that no package passes for one
-
-_ENDING = re.compile(r"(/index)?(\.[cm]?[jt]sx?)?$")
-
-
-def _module_at(path: str) -> str:
-    return _ENDING.sub("", f"/{path}", count=1).strip("/.").replace("/", ".")
-
-
-def _modules(path: str, _package: str) -> tuple[str, ...]:
-    return _module_at(path) or "index", dotted(ROOT, _module_at(path))
-
-
-def _imports(node: Node, path: str) -> Iterator[tuple[str, str]]:
-    """A whole module or its default export is taken to have the name that the importer gives it."""
-    source = re.search(r"""['"`](.*?)['"`]""", field_text(node, "source") or text_of(node))
-    origin = source[1] if source else ""
-    if origin.startswith("."):
-        origin = dotted(ROOT, _module_at(posixpath.normpath(posixpath.join(path, "..", origin))))
-    elif origin.startswith(("@/", "~/")):  # the usual aliases of the source folder
-        origin = dotted(ROOT, "src", _module_at(origin[2:]))
-
-    waiting = [node.named_children[0]]
-    while waiting:
-        item = waiting.pop()
-        if item.type in ("import_specifier", "pair_pattern"):
-            original, local = item.named_children[0], item.named_children[-1]
-            yield text_of(local), dotted(origin, text_of(original))
-        elif "identifier" in item.type:
-            yield text_of(item), dotted(origin, text_of(item))
-        else:
-            waiting += item.named_children
 
 
 def _parameter(node: Node) -> Parameter | None:
@@ -72,12 +37,13 @@ LANGUAGE = Language(
     query="ecmascript.scm",
     more_queries=("javascript.scm", "jsx.scm"),
     family="ecmascript",
-    modules=_modules,
-    imports=_imports,
-    import_aliases=lambda name: (name.rpartition(".")[0],),  # the name may stand for the whole module
+    modules=modules_of,
+    imports=imports_in,
+    import_aliases=lambda name: (name.removesuffix(f".{DEFAULT}"),),  # it may stand for the whole module
     parameter=_parameter,
     test_paths=r"(^|/)(__mocks__|__fixtures__|spec|e2e|cypress)/|(^|[/.-])(test|spec|test-d|tst|cy)\.\w+$",
     made_by=r"new ([\w$.]+)",
+    is_getter=lambda header: b"get" in header.partition(b"(")[0].split()[:-1],
     constructor_names=("constructor",),
     transparent_types=("prototype", "module", "exports", "window", "Readonly", "null", "undefined"),
     reexports=True,

@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Idioms, Language, Parameter, dotted, text_of
+from ctxrepair.syntax.language import (
+    EVERYTHING,
+    Idioms,
+    Import,
+    Language,
+    Parameter,
+    dotted,
+    import_of,
+    text_of,
+)
 from ctxrepair.syntax.languages import java
 
 if TYPE_CHECKING:
@@ -24,14 +33,14 @@ def _modules(path: str, package: str) -> tuple[str, ...]:
     return package, dotted(package, f"{stem[:1].upper()}{stem[1:]}Kt")
 
 
-def _imports(node: Node, _path: str) -> Iterator[tuple[str, str]]:
+def _imports(node: Node, _path: str) -> Iterator[Import]:
     name, *alias = (text_of(child) for child in node.named_children if not child.is_extra)
     if any(child.type == "*" for child in node.children):
-        yield EVERYTHING, name
+        yield import_of(EVERYTHING, name)
     elif alias:
-        yield alias[0], name
+        yield import_of(alias[0], name)
     else:
-        yield name.rpartition(".")[2], name
+        yield import_of(name.rpartition(".")[2], name)
 
 
 def _parameter(node: Node) -> Parameter | None:

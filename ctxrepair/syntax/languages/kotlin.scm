@@ -3,7 +3,8 @@
 ; A companion is not listed, so its members belong to the class through which they are called.
 (class_declaration name: (_) @name) @class
 (object_declaration name: (_) @name) @class
-(enum_entry (identifier) @name (class_body) @class)
+(enum_entry (identifier) @name (class_body) @class @continues)
+(type_alias type: (_) @name (user_type)? @super) @class @alias
 (object_literal (delegation_specifiers . (_) @name @super) (class_body) @class)
 
 (source_file
@@ -23,16 +24,20 @@
   (variable_declaration . (identifier) @name)
   [(getter (function_body)) (setter (function_body)) (property_delegate)]) @method
 
+(import) @import
+(class_parameter ["val" "var"] . (identifier) @name . (_) @type) @field
+(enum_entry (identifier) @name) @field
+(property_declaration
+  (variable_declaration . (identifier) @name [(user_type) (nullable_type)]? @type) @variable) @declares
+
 ; References
 
 (package_header (qualified_identifier) @package)
-(import) @import
 
 (class_declaration (delegation_specifiers (_) @super))
 (object_declaration (delegation_specifiers (_) @super))
 (function_declaration [(user_type) (nullable_type)] @extended name: (_))
 
-(class_parameter ["val" "var"] . (identifier) @name . (_) @type) @field
 (variable_declaration (identifier) @name [(user_type) (nullable_type)]? @type) @variable
 (property_declaration (variable_declaration . (identifier) @name .) (call_expression) @value) @variable
 

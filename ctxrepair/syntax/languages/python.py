@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from ctxrepair.syntax.language import (
     NOTHING,
     SINGLE_QUOTED,
     Idioms,
+    Import,
     Language,
     Lexicon,
     Parameter,
@@ -25,7 +27,7 @@ SOURCE_FOLDERS = ("src", "lib")
 
 def _modules(path: str, _package: str) -> tuple[str, ...]:
     """Where `sys.path` points is unknown, so a module goes by every ending of its path."""
-    parts = path.rpartition(".")[0].removesuffix("/__init__").split("/")
+    parts = posixpath.splitext(path)[0].removesuffix("/__init__").split("/")
     likeliest_start = 1 if parts[0] in SOURCE_FOLDERS and len(parts) > 1 else 0
     starts = [likeliest_start, *range(len(parts) - 1)]
     # Otherwise the last part alone would make any `json.py` pass for the standard library's.
@@ -34,18 +36,24 @@ def _modules(path: str, _package: str) -> tuple[str, ...]:
     return tuple(dotted(*parts[start:]) for start in dict.fromkeys(starts))
 
 
-def _imports(node: Node, path: str) -> Iterator[tuple[str, str]]:
+def _imports(node: Node, path: str) -> Iterator[Import]:
+    """Whatever a module imports, others can import from it."""
     origin = field_text(node, "module_name")
     if levels := len(origin) - len(origin.lstrip(".")):
         origin = dotted(*path.split("/")[:-levels], origin[levels:])
     if any(child.type == "wildcard_import" for child in node.children):
-        yield EVERYTHING, origin
+        yield Import(EVERYTHING, origin, exports=True)
     for item in node.children_by_field_name("name"):
-        if item.type == "aliased_import":
-            yield field_text(item, "alias"), dotted(origin, field_text(item, "name"))
-        else:
-            name = text_of(item).partition(".")[0]  # `import a.b` binds `a`
-            yield name, dotted(origin, name)
+        name = field_text(item, "name") or text_of(item)
+        alias = field_text(item, "alias")
+        if origin:
+            yield Import(alias or name, origin, name, exports=True)
+        elif alias or "." not in name:
+            yield Import(alias or name, name, exports=True)
+        else:  # `import a.b` binds `a`
+            package = name.partition(".")[0]
+            yield Import(package, package)
+            yield Import("", name)
 
 
 def _parameter(node: Node) -> Parameter | None:
@@ -53,7 +61,16 @@ def _parameter(node: Node) -> Parameter | None:
     name = written.lstrip("*")
     if not name.isidentifier() or name in ("self", "cls"):
         return None
-    return Parameter(name, field_text(node, "type"), "default" in node.type, written.startswith("*"))
+    by_keyword = written.startswith("**") or _follows_star(node)
+    return Parameter(name, field_text(node, "type"), "default" in node.type, written != name, by_keyword)
+
+
+def _follows_star(parameter: Node) -> bool:
+    parameters = parameter.parent
+    if not parameters or b"*" not in (parameters.text or b""):
+        return False
+    earlier = [other for other in parameters.named_children if other.start_byte < parameter.start_byte]
+    return any(text_of(other).startswith("*") for other in earlier)
 
 
 _TRIPLE_QUOTED = r""" "{3}[\s\S]*?"{3} | '{3}[\s\S]*?'{3} """
@@ -97,9 +114,11 @@ LANGUAGE = Language(
     test_paths=r"^testing/|(^|/)(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$",
     self_names=("self", "cls"),
     super_names=("super()",),
+    is_getter=lambda header: b"property" in header.partition(b"def ")[0],
     constructor_names=("__init__",),
     wrappers=("decorated_definition",),
     transparent_types=("Optional", "Union", "None", "Final", "ClassVar", "Annotated", "Type", "type"),
+    assigning_declares=True,
     constructs_by_call=True,
     reexports=True,
     indented=True,

@@ -6,25 +6,30 @@
 (function_definition name: (_) @name parameters: (_) @parameters !return_type) @method
 (function_definition name: (_) @name parameters: (_) @parameters return_type: (_) @returns) @method
 
-; References
-
 [(import_statement) (import_from_statement)] @import
 
-(class_definition superclasses: (_ [(identifier) (attribute) (subscript)] @super))
-
 ; A variable in the body of a class or a module counts as its field.
-(assignment left: (identifier) @name type: (_) @type) @variable
-(assignment left: (identifier) @name !type right: (_) @value) @variable
+(assignment left: (identifier) @name type: (_) @type) @variable @declares
+(assignment left: (identifier) @name !type right: (_) @value) @variable @declares
 (assignment left: (attribute object: (identifier) @receiver attribute: (_) @name) type: (_) @type) @field
 (assignment
   left: (attribute object: (identifier) @receiver attribute: (_) @name) !type right: (_) @value) @field
-(pattern_list (identifier) @name @variable)
+(assignment left: (pattern_list (identifier) @name @variable)) @declares
+
+; References
+
+(class_definition superclasses: (_ [(identifier) (attribute) (subscript)] @super))
+
+(for_statement left: (pattern_list (identifier) @name @variable))
+(for_in_clause left: (pattern_list (identifier) @name @variable))
 (tuple_pattern (identifier) @name @variable)
-(for_statement left: (identifier) @name @variable)
+(for_statement left: (identifier) @name @variable right: (_) @each)
 (for_in_clause left: (identifier) @name @variable)
 (named_expression name: (_) @name value: (_) @value) @variable
 (as_pattern . (_) @value alias: (_ (identifier) @name)) @variable
 (lambda_parameters (identifier) @name @variable)
+
+(return_statement [(call) (attribute) (identifier)] @result)
 
 (call function: (identifier) @name arguments: (_) @arguments) @call
 (call function: (attribute object: (_) @receiver attribute: (_) @name) arguments: (_) @arguments) @call

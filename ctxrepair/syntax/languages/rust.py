@@ -1,15 +1,29 @@
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxrepair.syntax.language import EVERYTHING, Idioms, Language, Parameter, dotted, field_text, text_of
+from ctxrepair.syntax.language import (
+    EVERYTHING,
+    Idioms,
+    Import,
+    Language,
+    Parameter,
+    dotted,
+    field_text,
+    import_of,
+    text_of,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-def _module_path(path: str) -> list[str]:
+_DECLARED_PATH_START = re.compile(r"(?:mod|enum) (\w+) ?[;{<]")
+
+
+def module_path(path: str) -> list[str]:
     """A crate is named after the folder that holds its `src`."""
     parts = path.removesuffix(".rs").replace("-", "_").split("/")
     if "src" in parts:
@@ -23,36 +37,57 @@ def _module_path(path: str) -> list[str]:
     return parts
 
 
-def _imports(node: Node, path: str) -> Iterator[tuple[str, str]]:
-    here = _module_path(path)
+def _imports(node: Node, path: str) -> Iterator[Import]:
+    here = module_path(path)
     if node.type == "source_file":  # these two start a path anywhere, without a `use`
-        yield from (("crate", here[0]), ("super", dotted(*here[:-1])))
+        yield Import("crate", "crate", implied=True)
+        yield Import("super", dotted(*here[:-1]), implied=True)
         return
-    if node.parent and node.parent.parent and node.parent.parent.type == "mod_item":
+    is_nested = bool(node.parent and node.parent.parent and node.parent.parent.type == "mod_item")
+    if is_nested and node.parent and node.parent.parent:
         here.append(field_text(node.parent.parent, "name"))
+    if node.type == "mod_item":
+        yield Import("", dotted(*here, field_text(node, "name")))
+        return
 
-    waiting = [(item, "") for item in node.children_by_field_name("argument")]
+    is_public = node.children[0].type == "visibility_modifier"
+    for alias, written in _paths_in(node):
+        parts = _absolute(written.split("::"), here, node) or here
+        local = alias or parts[-1]
+        if local == EVERYTHING:
+            yield Import(local, dotted(*parts[:-1]), exports=is_public and not is_nested)
+        else:  # a module's children see even its private imports
+            yield import_of(local, dotted(*parts), exports=not is_nested)
+
+
+def _paths_in(use: Node) -> Iterator[tuple[str, str]]:
+    """Each path that a `use` spells with braces, after its alias if it has one."""
+    waiting = [(item, "") for item in use.children_by_field_name("argument")]
     while waiting:
         item, prefix = waiting.pop()
         if item.type == "use_list":
             waiting += [(child, prefix) for child in item.named_children if not child.is_extra]
         elif listed := item.child_by_field_name("list"):
             waiting.append((listed, f"{prefix}{field_text(item, 'path')}::"))
+        elif item.type == "use_as_clause":
+            yield field_text(item, "alias"), prefix + field_text(item, "path")
         else:
-            written = field_text(item, "path") if item.type == "use_as_clause" else text_of(item)
-            parts = _absolute(f"{prefix}{written}".split("::"), here) or here
-            local = field_text(item, "alias") or parts[-1]
-            yield local, dotted(*(parts[:-1] if local == EVERYTHING else parts))
+            yield "", prefix + text_of(item)
 
 
-def _absolute(parts: list[str], here: list[str]) -> list[str]:
-    resolved = list(here) if parts[0] in ("self", "super") else []
+def _absolute(parts: list[str], here: list[str], use: Node) -> list[str]:
+    is_relative = parts[0] in ("self", "super") or (use.parent and parts[0] in _modules_and_enums(use.parent))
+    resolved = list(here) if is_relative else []
     for part in filter(None, map(str.strip, parts)):
         if part == "super":
             resolved = resolved[:-1]
         elif part != "self":
-            resolved.append(here[0] if part == "crate" else part)
+            resolved.append(part)
     return resolved
+
+
+def _modules_and_enums(block: Node) -> list[str]:
+    return _DECLARED_PATH_START.findall(text_of(block))
 
 
 def _parameter(node: Node) -> Parameter | None:
@@ -80,7 +115,7 @@ LANGUAGE = Language(
     grammar="tree_sitter_rust.language",
     query="rust.scm",
     family="rust",
-    modules=lambda path, _package: (dotted(*_module_path(path)),),
+    modules=lambda path, _package: (dotted(*module_path(path)),),
     imports=_imports,
     parameter=_parameter,
     test_paths=r"(^|/)(benches/|(\w+_)?tests?\.rs$)",

@@ -1,0 +1,55 @@
+"""What two versions of a source file declare and import, in the stretch where they differ."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from ctxrepair.index.texts import ChangedFile
+from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.syntax.alignment import common_ends
+from ctxrepair.syntax.extract import definitions
+from ctxrepair.syntax.languages import language_in
+from ctxrepair.syntax.outline import Outline
+from ctxrepair.syntax.parse import Parsed, parse
+from ctxrepair.text import Unreadable
+
+
+class ChangedOutlines(NamedTuple):
+    """A file that does not exist on one side has an empty outline there."""
+
+    path: str
+    old: Outline
+    new: Outline
+
+
+def changed_outlines(
+    old: Snapshot, new: Snapshot, files: Mapping[str, ChangedFile]
+) -> Iterator[ChangedOutlines]:
+    """A file that cannot be parsed is left out; comparing its methods is what reports it."""
+    for path, file in files.items():
+        if language := language_in(new if path in new.blobs else old, path):
+            with suppress(Unreadable):
+                before = parse(language, _text(file.old_lines))
+                after = parse(language, _text(file.new_lines), before)
+                yield _outlines(path, before, after)
+
+
+def _text(lines: tuple[str, ...]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _outlines(path: str, before: Parsed, after: Parsed) -> ChangedOutlines:
+    """Most edits touch a sliver of a file, and change none of the names that it defines."""
+    prefix, suffix = common_ends(before.code, after.code)
+    start = max(prefix - 1, 0)
+    old = definitions(before, (start, len(before.code) - suffix + 1), path)
+    new = definitions(after, (start, len(after.code) - suffix + 1), path)
+    if _names(old) != _names(new):  # a name that left the sliver may stand elsewhere in the file
+        old, new = definitions(before, None, path), definitions(after, None, path)
+    return ChangedOutlines(path, old, new)
+
+
+def _names(outline: Outline) -> list[object]:
+    names: list[object] = [(method.local_name, method.parameters) for method in outline.methods]
+    names += [declaration.local_name for declaration in outline.declarations]
+    return names + [(imported.local, imported.full_name) for imported in outline.imported]
