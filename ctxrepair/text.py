@@ -59,17 +59,25 @@ def split_lines(text: str) -> tuple[str, ...]:
 
 
 def _encoding_of(body: bytes, declared: str) -> str:
-    if body.isascii() and not declared:  # most files, which spares a query the import
+    if not declared and _is_utf8(body):  # most files, which spares a query the import
         return "utf-8"
     from charset_normalizer import from_bytes
 
     # Source has too little prose for statistics: left to them, a lone `ñ` comes out as Polish.
     # So the library reads no sample, and only says which of these the bytes are valid in.
-    candidates = [declared] if declared else ["utf-8", _legacy_encoding(body)]
+    candidates = [declared] if declared else [_legacy_encoding(body)]
     match = from_bytes(body, steps=1, chunk_size=1, threshold=10, cp_isolation=candidates).best()
     if match and body.decode(match.encoding).encode(match.encoding) == body:
         return match.encoding
     return "latin-1"  # holds any bytes at all
+
+
+def _is_utf8(body: bytes) -> bool:
+    try:
+        body.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _legacy_encoding(body: bytes) -> str:

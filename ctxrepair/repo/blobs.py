@@ -5,6 +5,7 @@ import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from ctxrepair.repo.git import Repository
@@ -15,6 +16,11 @@ MAX_NOTEBOOK_BYTES = 32 * 2**20  # nearly all of a notebook is pictures, which a
 
 # Below this, two short Git processes cost less than importing pygit2.
 FEWEST_FOR_PYGIT2 = 100
+
+# The hook wants the same few files for several purposes, and each reading takes two processes.
+MOST_RECENT = 50
+LARGEST_RECENT = 500_000  # bytes
+_recent: dict[tuple[Path, str], bytes] = {}
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ def read_blobs(
     # libgit2 cannot read SHA-256, and it alone is sure never to fetch.
     if repo.object_format == "sha1" and (worth_importing or repo.partial):
         return _read_with_pygit2(repo, ids, limit)
-    return _read_with_git(repo, ids, limit)
+    return _read_unless_recent(repo, ids, limit)
 
 
 def blob_id(repo: Repository, content: bytes) -> str:
@@ -84,6 +90,21 @@ def _read_with_pygit2(repo: Repository, ids: Collection[str], limit: int) -> dic
     return contents
 
 
+def _read_unless_recent(repo: Repository, ids: Collection[str], limit: int) -> dict[str, bytes | None]:
+    contents: dict[str, bytes | None] = {}
+    for blob in ids:
+        if (content := _recent.get((repo.common_dir, blob))) is not None:
+            contents[blob] = content
+    if unread := [blob for blob in ids if blob not in contents]:
+        if len(_recent) > MOST_RECENT:
+            _recent.clear()
+        for blob, content in _read_with_git(repo, unread, limit).items():
+            contents[blob] = content
+            if content is not None and len(content) <= LARGEST_RECENT:
+                _recent[repo.common_dir, blob] = content
+    return contents
+
+
 def _read_with_git(repo: Repository, ids: Collection[str], limit: int) -> dict[str, bytes | None]:
     cat_file = ("--no-replace-objects", "cat-file")  # the cache trusts an id to name one content
     listing = repo.git(*cat_file, "--batch-check", stdin="\n".join(ids).encode(), check=False)
@@ -96,6 +117,8 @@ def _read_with_git(repo: Repository, ids: Collection[str], limit: int) -> dict[s
             case [blob, _, _]:
                 contents[blob] = None
 
+    if not sizes:
+        return contents
     # Each content comes after a line about it, and before a line end.
     stream = repo.git(*cat_file, "--batch", "--buffer", stdin="\n".join(sizes).encode())
     position = 0

@@ -1,22 +1,24 @@
 """Telling production code from tests, generated code and other people's code."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from ctxrepair.repo.linguist import NO_LABELS, Labels
 from ctxrepair.syntax.language import Language
 
 _VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[-_]?party|node_modules|site-packages)/", re.IGNORECASE)
 _JVM_PACKAGE = re.compile(r"(?<![^/])src/\w+/(java|kotlin)/.*")
-_GENERATED = re.compile(
-    r"(^|/)(_*generated_*|generated-sources|gen-java|gen-py)/|(_pb2(_grpc)?|[._](pb|min|generated))\.\w+$"
-    r"|[.-](min|bundle|chunk)\.([cm]?js|css)$|\.([cm]?js|css|ts)\.map$|(^|/)\.ipynb_checkpoints/"
+_GENERATED_FOLDER = re.compile(r"(^|/)(_*generated_*|generated-sources|gen-java|gen-py|\.ipynb_checkpoints)/")
+_GENERATED_NAME = re.compile(
+    r"(_pb2(_grpc)?|[._](pb|min|generated))\.\w+$|[.-](min|bundle|chunk)\.([cm]?js|css)$"
+    r"|\.([cm]?js|css|ts)\.map$"
 )
 _LOCK_FILE = re.compile(
-    r"(\.(lock|lockb|lockfile)|[.-]lock\.(json|yaml|toml|hcl))$"
-    r"|(^|/)(go\.(work\.)?sum|npm-shrinkwrap\.json|Package\.resolved)$"
+    r".*(\.(lock|lockb|lockfile)|[.-]lock\.(json|yaml|toml|hcl))"
+    r"|go\.(work\.)?sum|npm-shrinkwrap\.json|Package\.resolved"
 )
-_TEST_FOLDERS = r"(^|/)([Tt]ests?|__tests__|testdata)/"
+_TEST_FOLDERS = re.compile(r"(^|/)([Tt]ests?|__tests__|testdata)/")
 # For files in no language: where the tests of any language keep their data.
 _TEST_DATA = (
     r"(^|/)(src/(it|test\w+|\w+Test)|__(mocks|fixtures|snapshots)__|test[-_]data|e2e|cypress)/"
@@ -31,24 +33,43 @@ _HEADER = re.compile(r'''(?:\s+|(?://|#|package |import |using ).*|/\*[\s\S]*?\*
 HEADER_BYTES = 3000  # room for a licence and the note after it
 
 
+class _FolderSigns(NamedTuple):
+    vendored: bool
+    generated: bool
+    tests: bool
+    shipped: bool  # below `src/main`, where a folder called `test` is a package like any other
+
+
 def role_of_path(language: Language | None, path: str, labels: Labels = NO_LABELS) -> str | None:
     """One of the roles that `ctx.include` names, or None for production code. Labels win over guesses."""
-    if labels.vendored or (labels.vendored is None and is_vendored_path(path)):
+    folder, slash, name = path.rpartition("/")
+    signs = _signs_in(folder + slash)
+    if labels.vendored or (labels.vendored is None and signs.vendored):
         return "vendored"
-    if labels.generated or (labels.generated is None and _is_generated_path(language, path)):
+    if labels.generated or (labels.generated is None and (signs.generated or _is_generated(language, name))):
         return "generated"
-    # Below `src/main`, a folder called `test` is a package that ships.
-    shipped = path.startswith("src/main/") or "/src/main/" in path
-    return "tests" if not shipped and _test_pattern(language).search(path) else None
+    if not signs.shipped and (signs.tests or _test_pattern(language).search(path)):
+        return "tests"
+    return None
 
 
 def is_vendored_path(path: str) -> bool:
     """A Java package called `vendor` is the project's own."""
-    return bool(_VENDORED.search(path) and _VENDORED.search(_JVM_PACKAGE.sub("", path)))
+    return bool(_VENDORED.search(_JVM_PACKAGE.sub("", path)))
 
 
-def _is_generated_path(language: Language | None, path: str) -> bool:
-    return bool(_GENERATED.search(path) or (language is None and _LOCK_FILE.search(path)))
+@lru_cache(maxsize=10_000)  # every query asks about every file
+def _signs_in(folder: str) -> _FolderSigns:
+    return _FolderSigns(
+        vendored=is_vendored_path(folder),
+        generated=bool(_GENERATED_FOLDER.search(folder)),
+        tests=bool(_TEST_FOLDERS.search(folder)),
+        shipped="/src/main/" in f"/{folder}",
+    )
+
+
+def _is_generated(language: Language | None, name: str) -> bool:
+    return bool(_GENERATED_NAME.search(name) or (language is None and _LOCK_FILE.fullmatch(name)))
 
 
 def says_generated(code: bytes) -> bool:
@@ -61,4 +82,4 @@ def says_generated(code: bytes) -> bool:
 
 @cache
 def _test_pattern(language: Language | None) -> re.Pattern[str]:
-    return re.compile(f"{_TEST_FOLDERS}|{language.test_paths if language else _TEST_DATA}")
+    return re.compile(language.test_paths if language else _TEST_DATA)
