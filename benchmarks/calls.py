@@ -1,8 +1,9 @@
-"""Compares the graph's calls between files with those that javac resolves.
+"""Compares the graph's calls between files with those that javac or TypeScript resolves.
 
     python -m benchmarks.calls REPO... [--misses]
 
 A call is a pair of a calling and a called method of production code, in different files.
+TypeScript needs `npm install typescript@5` somewhere, and that `node_modules` in NODE_PATH.
 """
 
 import argparse
@@ -16,10 +17,15 @@ from ctxrepair.index.project import open_project
 
 Call = tuple[int, int]
 
+_HERE = Path(__file__).absolute().parent
+COMPILERS = {
+    (".java",): ["java", str(_HERE / "JavaCalls.java")],
+    (".ts", ".tsx"): ["node", str(_HERE / "typescript_calls.cjs")],
+}
 
-def calls_by_javac(checkout: Path, index: Index) -> set[Call]:
+
+def calls_by_compiler(command: list[str], checkout: Path, index: Index) -> set[Call]:
     paths = [path for path in index.file_numbers if not path.endswith("module-info.java")]
-    command = ["java", str(Path(__file__).absolute().with_name("JavaCalls.java"))]
     listing = subprocess.run(
         command, cwd=checkout, input="\n".join(paths), stdout=subprocess.PIPE, text=True, check=True
     )
@@ -33,10 +39,12 @@ def calls_by_javac(checkout: Path, index: Index) -> set[Call]:
     return calls
 
 
-def calls_in_graph(index: Index) -> set[Call]:
+def calls_in_graph(index: Index, only_certain: bool) -> set[Call]:
     caller, callee = index.graph.caller, index.graph.callee
-    crosses = index.file[caller] != index.file[callee]
-    return set(zip(caller[crosses].tolist(), callee[crosses].tolist(), strict=True))
+    counted = index.file[caller] != index.file[callee]
+    if only_certain:
+        counted &= index.graph.certain
+    return set(zip(caller[counted].tolist(), callee[counted].tolist(), strict=True))
 
 
 def list_calls(heading: str, calls: set[Call], index: Index) -> None:
@@ -46,16 +54,23 @@ def list_calls(heading: str, calls: set[Call], index: Index) -> None:
 
 
 def measure(checkout: Path, with_misses: bool) -> list[str]:
+    """In the language that the project has most files of."""
     project = open_project(checkout, replaying=True)
     snapshot = project.snapshot()
-    paths = [path for path in snapshot.blobs if path.endswith(".java") and project.shows(path)]
-    index = project.index_of(snapshot, paths)
-    true_calls, found = calls_by_javac(checkout, index), calls_in_graph(index)
+    shown = [path for path in snapshot.blobs if project.shows(path)]
+    endings = max(COMPILERS, key=lambda endings: sum(path.endswith(endings) for path in shown))
+    index = project.index_of(snapshot, [path for path in shown if path.endswith(endings)])
+    true_calls = calls_by_compiler(COMPILERS[endings], checkout, index)
+
+    certain = calls_in_graph(index, only_certain=True)
     if with_misses:
-        list_calls("missed", true_calls - found, index)
-        list_calls("wrong", found - true_calls, index)
-    right = len(true_calls & found)
-    return [f"{len(true_calls):,}", f"{right / len(true_calls):.1%}", f"{right / len(found):.1%}"]
+        list_calls("missed", true_calls - certain, index)
+        list_calls("wrong", certain - true_calls, index)
+    cells = [f"{len(true_calls):,}"]
+    for found in (certain, calls_in_graph(index, only_certain=False)):
+        right = len(true_calls & found)
+        cells += [f"{right / len(true_calls):.1%}", f"{right / len(found):.1%}"]
+    return cells
 
 
 def main() -> None:
@@ -68,7 +83,11 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as checkout:
             subprocess.run(["git", "clone", "-q", "--shared", repository, checkout], check=True)
             rows.append([repository.name, *measure(Path(checkout), options.misses)])
-    print(markdown_table(["Project", "Calls", "Found", "Precision"], rows))
+    print(
+        markdown_table(
+            ["Project", "Calls", "Found as certain", "Precision", "With guesses", "Precision"], rows
+        )
+    )
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ from ctxrepair.syntax.language import Language, dotted, plain_type
 from ctxrepair.syntax.lexer import is_literal, is_word, tokenize
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import DeclarationKind, Method, Outline, fewest_arguments, most_arguments
+from ctxrepair.syntax.recovery import first_unread_line
 from ctxrepair.syntax.roles import says_generated
 from ctxrepair.syntax.usage import fields_used
 from ctxrepair.syntax.words import words
@@ -61,6 +62,7 @@ def _columns(outline: Outline, entry: Entry, placement: Placement) -> Arrays:
         table = name.partition(".")[0]
         columns[f"file.{table}"] = np.array([len(rows)], "i4")
     columns["file.generated"] = np.array([says_generated(outline.parsed.code)])
+    columns["file.unread_line"] = np.array([first_unread_line(outline.parsed)], "i4")
     return columns
 
 

@@ -68,6 +68,7 @@ class FileTable(Table):
 
     NAME = "file"
     generated = Column()  # its first comments say that a tool wrote it
+    unread_line = Column()  # the first with syntax that the grammar lacks, or 0
     method_count = Column(stored_as="method")
     scope_count = Column(stored_as="scope")
     declaration_count = Column(stored_as="declaration")
