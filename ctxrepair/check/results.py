@@ -6,6 +6,7 @@ from ctxrepair.check.change import Change
 from ctxrepair.check.changed import edited_method
 from ctxrepair.check.decide import Finding
 from ctxrepair.check.look_alike import LookAlike
+from ctxrepair.check.same_edit import with_same_edit
 from ctxrepair.check.suspects import Suspect, SuspectFinder
 from ctxrepair.impact.explainer import LAST_RESORTS, Explainer
 from ctxrepair.impact.reasons import Location, Reason, ReasonKind
@@ -20,6 +21,7 @@ from ctxrepair.syntax.languages import language_in
 # These are choices. They change what a warning says, and never whether there is one.
 MOST_REASONS = 2  # about one line of text
 LIKENESS_OF_COPY = 0.4  # below it, matching code is more likely an idiom than a copy
+MOST_LINES_OF_SAME_EDIT = 6  # old and new together; a longer edit comes only as a patch
 
 
 class Reporter:
@@ -42,7 +44,6 @@ class Reporter:
         return results
 
     def _result(self, finding: Finding, method: Place, target: Place) -> Result:
-        same_edit = None
         edits: list[LineEdit] = []
         if isinstance(finding.cause, Reason):
             reasons = [self._moved(finding.cause, finding.method)]
@@ -50,8 +51,7 @@ class Reporter:
             reasons = self._reasons_of_impact(finding.cause, finding.target)
             if look_alike := self._copy_that_edit_fits(finding.cause, method):
                 reasons.insert(0, _where_edit_fits(look_alike, method))
-                same_edit = look_alike.same_edit()
-                edits = self._same_edits(look_alike, method)
+                edits = self._same_edits(finding.cause, look_alike, method)
 
         shown = tuple(reasons[:MOST_REASONS])
         return Result(
@@ -59,7 +59,7 @@ class Reporter:
             finding.score,
             target,
             sentences(shown),
-            same_edit=same_edit,
+            same_edit=_before_and_after(self._file_lines(method), edits),
             reason_details=shown,
             edits=tuple(edits),
         )
@@ -72,9 +72,9 @@ class Reporter:
         now = LookAlike(suspect.analysis.diff, "\n".join(self._code_of(method)))
         return now if now.fits else None
 
-    def _same_edits(self, look_alike: LookAlike, method: Place) -> list[LineEdit]:
-        edited = look_alike.edited_lines()
+    def _same_edits(self, suspect: Suspect, look_alike: LookAlike, method: Place) -> list[LineEdit]:
         code = self._code_of(method)
+        edited = with_same_edit(suspect.analysis.diff, look_alike, "\n".join(code))
         # A notebook holds its code in strings, so an edit of that code is no edit of the file's lines.
         if edited is None or code != self._file_lines(method)[method.line - 1 : method.end_line]:
             return []
@@ -135,6 +135,20 @@ class Reporter:
             if after.bags["phrases"].terms_in(other).tolist() == phrases:
                 return after.method(other)
         return None
+
+
+def _before_and_after(lines: Lines, edits: list[LineEdit]) -> tuple[str, str] | None:
+    """The lines from the first edit to the last, if they are few."""
+    if not edits:
+        return None
+    first = edits[0].line
+    old = lines[first - 1 : edits[-1].end_line]
+    new = list(old)
+    for edit in reversed(edits):
+        new[edit.line - first : edit.end_line - first + 1] = edit.lines
+    if len(old) + len(new) > MOST_LINES_OF_SAME_EDIT:
+        return None
+    return "\n".join(old), "\n".join(new)
 
 
 def _where_edit_fits(look_alike: LookAlike, method: Place) -> Reason:
