@@ -20,6 +20,10 @@ class Change:
         self.old_texts = Texts(old)
         self.new_texts = Texts(new)
 
+    def side_with(self, path: str) -> Snapshot:
+        """The one after the change, unless the change removed the file."""
+        return self.new if path in self.new.blobs else self.old
+
     @cached_property
     def paths(self) -> list[str]:
         """Of every file that was added, removed or edited, whatever its role."""

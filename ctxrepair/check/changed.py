@@ -1,15 +1,25 @@
 """What a change changed, as places: the `targets` of its report."""
 
 import re
+from typing import NamedTuple
 
 from ctxrepair.check import dismissals
 from ctxrepair.check.change import Change
 from ctxrepair.index.changes import Edit, is_indexed, locate
+from ctxrepair.index.declaration_edits import DeclarationEdit, declaration_edits_in, locate_declaration
+from ctxrepair.index.index import Index
+from ctxrepair.index.outlines import ChangedOutlines, changed_outlines
 from ctxrepair.index.places import Place, whole_file
 from ctxrepair.index.texts import Lines
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.lexer import find_tokens_between_comments
+
+
+class EditedDeclaration(NamedTuple):
+    place: Place  # as it is now, or as it was if it is gone
+    edit: DeclarationEdit
+    outlines: ChangedOutlines
 
 
 def changed_places(change: Change) -> list[Place]:
@@ -20,6 +30,9 @@ def changed_places(change: Change) -> list[Place]:
         if place := edited_method(change, edit):
             places.append(place)
             covered |= {edit.old_path, edit.path}
+    for edited in edited_declarations(change):
+        places.append(edited.place)
+        covered.add(edited.place.path)
 
     for path in change.paths:
         if path not in covered and _is_worth_listing(change, path):
@@ -39,9 +52,37 @@ def edited_method(change: Change, edit: Edit) -> Place | None:
     return index.method(locate(index, path, version))
 
 
+def edited_declarations(change: Change) -> list[EditedDeclaration]:
+    """In the files that results may come from. As with methods, those of a sweep are not told apart."""
+    if change.method_edits is None:
+        return []
+    files = {}
+    for path in change.paths:
+        is_shown = change.project.shows_in(change.side_with(path), path)
+        if is_shown and path not in change.moved_paths and path in change.files:
+            files[path] = change.files[path]
+
+    edited = []
+    for outlines in changed_outlines(change.old, change.new, files):
+        for edit in declaration_edits_in(outlines):
+            index = change.new_index if edit.new else change.old_index
+            if place := _declaration_in(index, edit):
+                edited.append(EditedDeclaration(place, edit, outlines))
+    return edited
+
+
+def _declaration_in(index: Index, edit: DeclarationEdit) -> Place | None:
+    declaration = edit.new or edit.old
+    assert declaration
+    number = locate_declaration(index, edit.path, declaration)
+    if number is None or index.files.generated[index.declaration_file[number]]:
+        return None
+    return index.declaration(number)
+
+
 def _is_worth_listing(change: Change, path: str) -> bool:
     """Not other people's files, nor source that only moved, or has only new comments or formatting."""
-    snapshot = change.new if path in change.new.blobs else change.old
+    snapshot = change.side_with(path)
     if change.project.role(snapshot, path) not in (None, "tests", *change.project.settings.include):
         return False
     language = language_in(snapshot, path)

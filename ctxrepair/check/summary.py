@@ -2,90 +2,43 @@
 
 import re
 
+from ctxrepair.check.api_changes import find_api_changes
 from ctxrepair.check.change import Change
 from ctxrepair.check.changed import edited_method
-from ctxrepair.check.report import ApiChange, ApiChangeKind, BranchSummary
-from ctxrepair.check.sides import latest_version
+from ctxrepair.check.report import BranchSummary
 from ctxrepair.feedback import notice
-from ctxrepair.index.changes import Edit, locate
+from ctxrepair.index.changes import locate
+from ctxrepair.index.index import Index
 from ctxrepair.index.mentions import WORD
 from ctxrepair.index.places import Place
-from ctxrepair.syntax.compare import Version
-from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.outline import Scope
 
 CALLS_FROM_TEST = 2  # a test reaches a helper through the method that it names; further on, it reaches all
 
-_PRIVATE_WORDS = frozenset(("private", "internal"))
 _RUST_TESTS = re.compile(r"#\[cfg\(test\)\]")
 
 
 def summarise(change: Change) -> BranchSummary:
     if change.method_edits is None:
         notice("this change edits too many files to list its API and its untested code")
-    api = []
-    untested = []
+    api = [each for each in find_api_changes(change) if not _is_in_tests(change, each.place)]
+    return BranchSummary(tuple(api), tuple(_untested_methods(change)))
+
+
+def _untested_methods(change: Change) -> list[Place]:
     named_in_tests = _words_of_changed_tests(change)
+    untested = []
     for edit in change.method_edits or []:
         place = edited_method(change, edit)
-        if place is None or _is_test(change, edit):
+        if not place or not edit.new or edit.new.method.is_test or _is_in_tests(change, place):
             continue
-        if api_change := _api_change_of_method(edit, place):
-            api.append(api_change)
-        if edit.new and not _is_reached(change, edit.path, edit.new, named_in_tests):
+        if not _is_reached(change.new_index, locate(change.new_index, edit.path, edit.new), named_in_tests):
             untested.append(place)
-
-    order = list(ApiChangeKind)
-    api.sort(key=lambda api_change: order.index(api_change.kind))
-    return BranchSummary(tuple(api), tuple(untested))
+    return untested
 
 
-def _api_change_of_method(edit: Edit, place: Place) -> ApiChange | None:
-    return _api_change(place, _public_header(edit.old), _public_header(edit.new))
-
-
-def _api_change(place: Place, old: str, new: str) -> ApiChange | None:
-    """`old` and `new` are how it is declared, and are empty where it is private or does not exist."""
-    if "".join(old.split()) == "".join(new.split()):
-        return None
-    if not old:
-        return ApiChange(ApiChangeKind.ADDED, place, new=new)
-    if not new:
-        return ApiChange(ApiChangeKind.REMOVED, place, old=old)
-    return ApiChange(ApiChangeKind.CHANGED, place, old, new)
-
-
-def _public_header(version: Version | None) -> str:
-    if version is None:
-        return ""
-    method = version.method
-    written = version.outline.parsed.code[method.start : method.header_end].decode(errors="replace")
-    header = " ".join(written.split())
-    if not _is_public(version.language, method.name, method.scope, header):
-        return ""
-    if method.returns and method.returns not in header.rpartition(f"{method.name}(")[0]:
-        header += f" -> {method.returns}"
-    return header
-
-
-def _is_public(language: Language, name: str, scope: Scope, header: str) -> bool:
-    """As far as its own declaration says. Where that cannot tell, as in JavaScript, it counts as public."""
-    modifiers = set(WORD.findall(header.partition(name)[0]))
-    is_local = any(outer.method or outer.anonymous for outer in scope.outwards())
-    has_private_name = name.startswith(("_", "#")) and not name.endswith("__")
-    if is_local or has_private_name or modifiers & _PRIVATE_WORDS:
-        return False
-    if language.name == "go":
-        return name[:1].isupper()
-    if language.name == "rust":
-        return "pub" in modifiers
-    return not (language.preprocessed and "static" in modifiers and not scope.is_class)
-
-
-def _is_test(change: Change, edit: Edit) -> bool:
+def _is_in_tests(change: Change, place: Place) -> bool:
     """`ctx.include` may have brought tests among the edits."""
-    snapshot = change.new if edit.new else change.old
-    return latest_version(edit).method.is_test or change.project.role(snapshot, edit.path) == "tests"
+    return change.project.role(change.side_with(place.path), place.path) == "tests"
 
 
 def _words_of_changed_tests(change: Change) -> set[str]:
@@ -101,18 +54,24 @@ def _words_of_changed_tests(change: Change) -> set[str]:
     return words
 
 
-def _is_reached(change: Change, path: str, version: Version, named_in_tests: set[str]) -> bool:
+def _is_reached(index: Index, method: int, named_in_tests: set[str]) -> bool:
     """Whether a changed test names the method, or one that leads to it in a few calls."""
-    index = change.new_index
-    methods = {locate(index, path, version)}
+    if not named_in_tests:
+        return False
+    methods = {method}
     for _ in range(CALLS_FROM_TEST + 1):
+        if any(_name_to_call(index, each) in named_in_tests for each in methods):
+            return True
         callers = set()
-        for method in methods:
-            label = index.label(method)
-            name = label.scope.rpartition(".")[2] if index.methods.constructor[method] else label.name
-            if name in named_in_tests:
-                return True
-            if named_in_tests:
-                callers.update(index.callers(method).tolist())
+        for each in methods:
+            callers.update(index.callers(each).tolist())
         methods = callers
     return False
+
+
+def _name_to_call(index: Index, method: int) -> str:
+    """A constructor, or a special method of Python's, is reached by using its class."""
+    label = index.label(method)
+    if index.methods.constructor[method] or label.name.endswith("__"):
+        return label.scope.rpartition(".")[2]
+    return label.name

@@ -11,7 +11,7 @@ from ctxrepair.cli.commands.completion import complete_target
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import printable
 from ctxrepair.index.project import Project, open_project
-from ctxrepair.index.targets import resolve
+from ctxrepair.index.targets import resolve_targets
 from ctxrepair.index.texts import Texts
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.repo.state import trunk_behind_head
@@ -67,11 +67,11 @@ def _name_in(project: Project, snapshot: Snapshot, given: str) -> str:
     if (found := _WITH_LINE.fullmatch(given)) and (path := _path_in(snapshot, found["path"])):
         return _name_at(project, snapshot, path, int(found["line"]))
 
-    index, methods = resolve(project, snapshot, [given])
+    places = resolve_targets(project, snapshot, [given]).places()
     # Overloads have one name, and so count as one method.
-    names = sorted({dismissals.without_parameters(index.method(method).symbol) for method in methods})
+    names = sorted({dismissals.without_parameters(place.symbol) for place in places})
     if len(names) > 1:
-        raise CtxError(f"'{given}' is {len(names)} methods; name one, such as {names[0]}")
+        raise CtxError(f"'{given}' is {len(names)} methods or declarations; name one, such as {names[0]}")
     return names[0]
 
 
@@ -90,12 +90,9 @@ def _path_in(snapshot: Snapshot, given: str) -> str | None:
 
 
 def _name_at(project: Project, snapshot: Snapshot, path: str, line: int) -> str:
-    """That of the method around the line, or else the line's own."""
+    """That of the method or the declaration there, or else the line's own."""
     lines = Texts(snapshot).lines(path) or ()
     if not 1 <= line <= len(lines):
         raise CtxError(f"{snapshot.repo.shown_path(path)} has no line {line}; give one that it has")
-    index = project.index(snapshot)
-    method = index.method_at(path, line)
-    if method is not None and index.shown[method]:
-        return index.method(method).symbol
-    return line_name(path, lines[line - 1])
+    place = project.index(snapshot).place_at(path, line)
+    return place.symbol if place.is_named else line_name(path, lines[line - 1])
