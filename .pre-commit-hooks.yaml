@@ -1,6 +1,6 @@
 - id: git-ctx
   name: git ctx check
-  description: Warns of methods that the staged change is likely to have left out.
+  description: Warns of what the staged change has broken, or is likely to have left out.
   entry: git-ctx check --hook
   language: python
   pass_filenames: false

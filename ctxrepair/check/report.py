@@ -1,12 +1,11 @@
 """What `check` answers, as plain values."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 from ctxrepair.feedback import plural
 from ctxrepair.impact.report import Report
 from ctxrepair.index.places import Place
-from ctxrepair.index.texts import Texts
 
 
 class ApiChangeKind(StrEnum):
@@ -43,7 +42,6 @@ class CheckReport(Report):
     notices: tuple[str, ...] = ()  # what was not checked; only without any is an empty report an all-clear
     applied: tuple[int, ...] | None = None  # the ranks of the patches that were written
     summary: BranchSummary | None = None  # only when asked for
-    texts: Texts | None = field(default=None, repr=False, compare=False)  # the files that the lines are of
 
     @property
     def not_listed(self) -> str:
@@ -54,12 +52,6 @@ class CheckReport(Report):
         if self.more_doubts:
             counts.append(plural(self.more_doubts, "more doubt"))
         return " and ".join(counts)
-
-    def lines(self, path: str) -> tuple[str, ...]:
-        """Of a file as it was judged, which need not be how it is in the working tree."""
-        if self.texts is None:
-            return ()
-        return self.texts.lines(path) or ()
 
     def to_json(self) -> dict[str, object]:
         shared = super().to_json()

@@ -1,10 +1,11 @@
-"""What `impact` and `check` answer, as plain values."""
+"""What `impact`, `uses` and `check` answer, as plain values."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ctxrepair.impact.reasons import Location, Reason, ReasonKind
 from ctxrepair.index.places import Place
+from ctxrepair.index.texts import Lines, Texts
 from ctxrepair.syntax.editing import LineEdit
 
 __all__ = ["CallLink", "LineEdit", "Report", "Result"]
@@ -87,6 +88,17 @@ class Report:
     declarations: tuple[Result, ...] = ()
     tests: tuple[Result, ...] = ()
     files: tuple[Result, ...] = ()
+    texts: Texts | None = field(default=None, repr=False, compare=False)  # of `check` and `uses`: the files
+
+    def lines(self, path: str) -> Lines:
+        """Of a file as it was read, which need not be how it is in the working tree."""
+        if self.texts is None:
+            return ()
+        return self.texts.lines(path) or ()
+
+    def code_at(self, result: Result) -> str:
+        """The text of the very line that a result points at."""
+        return "".join(self.lines(result.method.path)[result.line - 1 : result.line])
 
     def to_json(self) -> dict[str, object]:
         return {

@@ -102,7 +102,7 @@ def code_lines(report: CheckReport, result: Result, whole_patch: bool = False) -
         signs += ["-"] * len(removed) + ["+"] * len(edit.lines)
         lines += [*removed, *edit.lines]
     if not result.edits and (result.certain or result.method.kind is PlaceKind.LINE):
-        lines += report.lines(result.method.path)[result.line - 1 : result.line]
+        lines = [report.code_at(result)]
         signs = ["|"]
     if not lines:
         return []
