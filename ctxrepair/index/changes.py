@@ -100,8 +100,9 @@ def _unread_line_in_edit(old: Parsed, new: Parsed) -> int:
     if old.code == new.code:
         return 0
     prefix, suffix = common_ends(old.code, new.code)
+    first, last = new.line_at(prefix), new.line_at(len(new.code) - suffix)
     for start, end in readable(new).unread:
-        if end >= prefix and start <= len(new.code) - suffix:
+        if new.line_at(end) >= first and new.line_at(start) <= last:
             return new.line_at(start)
     return 0
 

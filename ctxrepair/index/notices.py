@@ -48,7 +48,7 @@ def skipped_files(index: Index) -> dict[str, str]:
 
 def unread_lines(index: Index) -> dict[str, int]:
     """The first of each file that has some."""
-    lines = index.arrays.get("file.unread_line", np.zeros(0, int))
+    lines = index.files.unread_line
     return {index.entries[number].path: int(lines[number]) for number in np.flatnonzero(lines)}
 
 

@@ -21,8 +21,8 @@ def files_of_own_packages(snapshot: Snapshot, cache: Cache) -> list[str]:
     """Those that nothing but the package's name would make vendored."""
     folders: dict[str, list[str]] = {}
     for path in [path for path in snapshot.blobs if "endor/" in path]:
-        if folder := _FOLDER.match(path):
-            folders.setdefault(folder[0], []).append(path)
+        if found := _FOLDER.match(path):
+            folders.setdefault(found[0], []).append(path)
 
     own = []
     for folder, paths in folders.items():

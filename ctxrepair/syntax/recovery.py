@@ -22,6 +22,7 @@ from ctxrepair.syntax.statements import TokenizedCode
 LARGEST_MENDED = 500_000  # bytes
 MOST_BYTES_TRIED = 1_000_000  # in all trial parses of a file: about half a second
 MOST_BLANKINGS_TRIED = 1500  # in a file; later statements are blanked whole
+MOST_BLANKINGS_IN_C = 200  # where errors are common, and few are new syntax
 MOST_BLANKINGS_PER_STATEMENT = 200
 LONGEST_BLANKING = 8  # tokens, where brackets with their content count as one
 DEEPEST_BLOCK = 30
@@ -47,16 +48,12 @@ def readable(parsed: Parsed) -> Readable:
     with time_limit():
         if language.simplify:
             parsed = _with_code(parsed, language.simplify(parsed.code))
-        errors = _errors_in(parsed)
         blanked = []
-        if any(_may_spread(parsed, error) for error in errors) and _can_be_mended(parsed):
+        if _harmful_errors(parsed) and _can_be_mended(parsed):
             mender = _Mender(parsed)
             blanked = mender.mend()
             parsed = _with_code(parsed, bytes(mender.code))
-            errors = _errors_in(parsed)
-    if language.family == "c":  # macros cause small errors everywhere, which cost no method
-        errors = [error for error in errors if _may_spread(parsed, error)]
-    return Readable(parsed, sorted(blanked + [_place_of(error) for error in errors]))
+        return Readable(parsed, sorted([*blanked, *map(_place_of, _harmful_errors(parsed))]))
 
 
 def first_unread_line(parsed: Parsed) -> int:
@@ -69,6 +66,13 @@ def _with_code(parsed: Parsed, code: bytes) -> Parsed:
     if code == parsed.code:
         return parsed
     return parse(parsed.language, code.removesuffix(parsed.language.ending).decode(), parsed)
+
+
+def _harmful_errors(parsed: Parsed) -> list[Node]:
+    errors = _errors_in(parsed)
+    if parsed.language.family == "c":  # macros cause small errors everywhere, which cost no method
+        return [error for error in errors if _may_spread(parsed, error)]
+    return errors
 
 
 def _errors_in(parsed: Parsed) -> list[Node]:
@@ -115,7 +119,7 @@ class _Mender:
         self.code = bytearray(parsed.code)
         self.blanked: list[Span] = []
         self.bytes_left = MOST_BYTES_TRIED
-        self.blankings_left = MOST_BLANKINGS_TRIED
+        self.blankings_left = MOST_BLANKINGS_IN_C if parsed.language.family == "c" else MOST_BLANKINGS_TRIED
 
     def mend(self) -> list[Span]:
         """Blanks parts of `code`, and says which."""
@@ -136,7 +140,7 @@ class _Mender:
         """First with its blocks empty, and then each block."""
         start, end = span = self.tokenized.span_of(statement)
         blocks = self.tokenized.blocks_in(statement)
-        holes = list(map(self.tokenized.span_of, blocks))
+        holes = list(map(self.tokenized.span_inside, blocks))
         shell = self._text(span, holes)
         if not self._parses(context, shell):
             culprit = self._find_culprit(statement, blocks, context)
@@ -160,9 +164,9 @@ class _Mender:
     def _find_culprit(self, statement: range, blocks: list[range], context: _Context) -> Span | None:
         """A short run of tokens without which the statement parses. Its blocks stay."""
         span = self.tokenized.span_of(statement)
-        holes = list(map(self.tokenized.span_of, blocks))
+        holes = list(map(self.tokenized.span_inside, blocks))
         runs = list(self._runs_outside(statement, blocks))
-        runs.sort(key=lambda run: (not self._is_like_a_clause(run, statement), len(run)))
+        runs.sort(key=lambda run: (not self._is_like_a_clause(run, statement), len(run), -run.start))
         for run in runs[: min(MOST_BLANKINGS_PER_STATEMENT, self.blankings_left)]:
             self.blankings_left -= 1
             culprit = self.tokenized.span_of(run)
@@ -218,6 +222,8 @@ class _Mender:
         span = len(context.before), len(context.before) + len(text)
         node = trial.tree.root_node.descendant_for_byte_range(*span)
         if node is None or node.byte_range != span or node.is_error:
+            return True
+        if not text.endswith((b";", b"}")):  # nothing stops the error from taking in the next statement
             return True
         return any(_may_spread(trial, error) for error in errors)
 

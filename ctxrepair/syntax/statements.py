@@ -10,6 +10,8 @@ from ctxrepair.syntax.outline import Span
 _CONTINUATIONS = frozenset(("else", "catch", "finally", "where", "extends", "implements", "as"))
 _STARTING_SIGNS = frozenset("@#[~*")  # annotations, attributes, destructors and generators
 _DIRECTIVE = re.compile(r"^[ \t]*+#(?:.*\\\n)*+.*", re.MULTILINE)
+# The lexer does not know these literals, and this is only a guess at them.
+_REGULAR_EXPRESSION = re.compile(r"(?<=[\s(=!])/(?![\s/*=>])(?:\\.|\[(?:\\.|[^\]\n])*+\]|[^/\[\n])++/")
 _TO_ASCII = bytes(range(128)) + b"x" * 128  # so that offsets in the text are those of the bytes
 
 
@@ -21,7 +23,12 @@ class TokenizedCode:
         text = code.translate(_TO_ASCII).decode()
         if language.preprocessed:
             text = _DIRECTIVE.sub(lambda directive: " " * len(directive[0]), text)
-        self.spans = token_spans(language, f"{text}\n/**/")  # which ends any comment that is left open
+        self._read(text)
+        if not self.has_paired_braces:
+            self._read(_REGULAR_EXPRESSION.sub(lambda literal: "x" * len(literal[0]), text))
+
+    def _read(self, text: str) -> None:
+        self.spans = token_spans(self.language, f"{text}\n/**/")  # which ends any comment that is left open
         self.tokens = [text[start:end] or "\n" for start, end in self.spans]
         self.closer_of: dict[int, int] = {}
         self.has_paired_braces = self._pair_brackets()
@@ -29,11 +36,8 @@ class TokenizedCode:
     def _pair_brackets(self) -> bool:
         """Other brackets may be unpaired, as in a regular expression, but only within their braces."""
         blocks: list[list[int]] = [[]]  # for each open brace, itself and the brackets that are open in it
-        previous = ""
         for number, token in enumerate(self.tokens):
-            if previous == "\\":
-                pass
-            elif token == "{":
+            if token == "{":
                 blocks.append([number])
             elif token == "}" and len(blocks) == 1:
                 return False
@@ -43,11 +47,14 @@ class TokenizedCode:
                 blocks[-1].append(number)
             elif token in CLOSERS and blocks[-1] and self.tokens[blocks[-1][-1]] != "{":
                 self.closer_of[blocks[-1].pop()] = number
-            previous = token
         return len(blocks) == 1
 
     def span_of(self, stretch: range) -> Span:
         return self.spans[stretch.start][0], self.spans[stretch.stop - 1][1]
+
+    def span_inside(self, block: range) -> Span:
+        """From brace to brace, with any comments beside them."""
+        return self.spans[block.start - 1][1], self.spans[block.stop][0]
 
     def items(self, stretch: range) -> Iterator[range]:
         """Single tokens, and brackets with all that they hold."""

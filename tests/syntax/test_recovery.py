@@ -24,8 +24,13 @@ NEW_SYNTAX = [
     ("kt", "fun odd() {\n    val [a, b] = pair\n    inner()\n  }", 5),
     ("ts", 'async odd() {\n    const m = await f<typeof import("x")>();\n    inner();\n  }', 5),
     ("ts", "odd() {\n    for (await using r of all) {\n      inner();\n    }\n  }", 5),
+    ("ts", "odd() { // why\n    for (using r of all) { inner(/[}]/); }\n  }", 5),
     ("java", "void odd() {\n    var p = q with { x = 1; };\n    inner();\n  }", 5),
-    ("cpp", "void odd() {\n    template for (auto m : all) { inner(x.[:m:]); }\n  }", 5),
+    (
+        "cpp",
+        "void odd() {\n    constexpr auto r = ^^int;\n    template for (auto m : all) { inner(x.[:m:]); }\n  }",
+        6,
+    ),
 ]
 
 
