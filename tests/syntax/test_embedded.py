@@ -84,6 +84,30 @@ def test_vue(line_end):
     ]
 
 
+def test_vue_markup_calls_the_methods_of_the_options_api(repo):
+    repo.commit(
+        {
+            "Form.vue": """
+                <template>
+                  <button @click="save">{{ label(1) }}</button>
+                </template>
+                <script>
+                export default {
+                  methods: {
+                    async save() { if (this.ok) { return 1; } },
+                    label: function (n) { return n; },
+                  },
+                };
+                </script>
+            """
+        }
+    )
+    for name in ("save", "label"):
+        results = Workspace(repo.path).impact(name, encoder="lexical").results
+        [template] = [result for result in results if result.method.name == "template"]
+        assert "calls it at line 2" in template.reasons
+
+
 def test_svelte():
     assert methods_of("List.svelte", SVELTE) == [
         ("load", 1, 1, set()),

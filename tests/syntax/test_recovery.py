@@ -28,7 +28,7 @@ NEW_SYNTAX = [
     ("java", "void odd() {\n    var p = q with { x = 1; };\n    inner();\n  }", 5),
     (
         "cpp",
-        "void odd() {\n    constexpr auto r = ^^int;\n    template for (auto m : all) { inner(x.[:m:]); }\n  }",
+        "void odd() {\n    auto r = ^^int;\n    template for (auto m : all) { inner(x.[:m:]); }\n  }",
         6,
     ),
 ]

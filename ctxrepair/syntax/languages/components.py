@@ -7,7 +7,7 @@ from ctxrepair.syntax.embedded import INNER_LINE_END, Code, Fragment, lay_out
 from ctxrepair.syntax.languages import language_named
 from ctxrepair.syntax.limits import check_time
 
-TEMPLATE = "template"  # the name of the method that stands for the markup
+AS_FUNCTION = ("function template() {", "}")
 
 # What is left open runs to the end of the file, so that no text is searched twice.
 _BLOCK = re.compile(
@@ -28,7 +28,8 @@ _SCRIPT_DIALECTS = _TYPESCRIPT | _WITH_JSX | {"js", "javascript", "module", "bab
 MarkupReader = Callable[[str, int, int], Iterable[Fragment]]
 
 
-def component_code(text: str, read_markup: MarkupReader) -> Code:
+def component_code(text: str, read_markup: MarkupReader, frame: tuple[str, str] = AS_FUNCTION) -> Code:
+    """`frame` is the code before and after the statements of the markup, which makes a method of them."""
     fragments: list[Fragment] = []
     dialects: set[str] = set()
     markup: list[Fragment] = []
@@ -43,11 +44,11 @@ def component_code(text: str, read_markup: MarkupReader) -> Code:
             declared = set(_DIALECT.findall(block["attributes"].lower()))
             if declared <= _SCRIPT_DIALECTS:  # and not CoffeeScript or JSON
                 dialects |= declared
-                fragments += _as_method(markup)
+                fragments += _framed(markup, *frame)
                 fragments.append(Fragment(block.start("body"), block["body"] + INNER_LINE_END))
                 markup = []
     markup += read_markup(text, position, len(text))
-    fragments += _as_method(markup)
+    fragments += _framed(markup, *frame)
     return Code(language_named(_language_for(dialects)), lay_out(text, fragments))
 
 
@@ -60,11 +61,11 @@ def block_of(offset: int, statements: str) -> Fragment:
     return Fragment(offset, "{" + statements + INNER_LINE_END + "}")
 
 
-def _as_method(statements: list[Fragment]) -> list[Fragment]:
+def _framed(statements: list[Fragment], before: str, after: str) -> list[Fragment]:
     if not statements:
         return []
-    header = Fragment(statements[0].offset, f"function {TEMPLATE}() {{")
-    return [header, *statements, Fragment(statements[-1].offset, "}" + INNER_LINE_END)]
+    ending = Fragment(statements[-1].offset, after + INNER_LINE_END)
+    return [Fragment(statements[0].offset, before), *statements, ending]
 
 
 def _language_for(dialects: set[str]) -> str:
