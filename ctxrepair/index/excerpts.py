@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from ctxrepair.index.bags import terms_of
 from ctxrepair.index.index import Index
 from ctxrepair.index.texts import Lines, Texts
@@ -38,7 +36,8 @@ class Excerpts:
             return []
         others = set(self._distinct_tokens(second))
         tokens = [token for token in self._distinct_tokens(first) if token in others]
-        return [tokens[position] for position in np.flatnonzero(np.isin(terms_of(bag, tokens), list(common)))]
+        terms_of_tokens = terms_of(bag, tokens).tolist()
+        return [token for token, term in zip(tokens, terms_of_tokens, strict=True) if term in common]
 
     def _distinct_tokens(self, method: int) -> list[str]:
         if method not in self._tokens:

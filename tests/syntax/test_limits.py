@@ -4,7 +4,8 @@ import pytest
 from samples import edit_one_twin, names
 
 from ctxrepair.index.columns import file_columns
-from ctxrepair.index.tables import entries_of
+from ctxrepair.index.imports.placement import Placement
+from ctxrepair.index.tables import Entry, entries_of
 from ctxrepair.syntax import limits
 from ctxrepair.syntax.languages import language_of
 
@@ -67,7 +68,8 @@ def test_a_file_of_fifty_thousand_lines_is_indexed(repo):
 )
 def test_what_takes_too_much_memory_gets_no_rows(monkeypatch, limit, value, reason):
     monkeypatch.setattr(f"ctxrepair.{limit}", value)
-    rows = file_columns(language_of("a.py"), "a.py", "", numbered("def f§(a): g(a)\n", 1000).encode())
+    code = numbered("def f§(a): g(a)\n", 1000).encode()
+    rows = file_columns(language_of("a.py"), Entry("a.py", "", ""), Placement(), code)
     assert reason in entries_of(rows)[0].problem
     assert len(rows["method.line"]) == 0
 
