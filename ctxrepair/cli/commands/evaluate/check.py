@@ -6,8 +6,9 @@ from ctxrepair.cli.commands.evaluate.options import commits_option, print_summar
 from ctxrepair.cli.options import format_option, no_history_option
 from ctxrepair.cli.output.terminal import print_json
 from ctxrepair.index.project import open_project
-from ctxrepair.learn.evaluate import check
+from ctxrepair.learn.evaluate import check, omissions
 from ctxrepair.learn.evaluate.change_sets import read_change_sets
+from ctxrepair.learn.evaluate.harness import TaskFile
 from ctxrepair.repo.settings import SENSITIVITIES, Settings
 
 COMMITS_LISTED = 10
@@ -28,10 +29,14 @@ def command(
 ) -> None:
     """Measure how often `check` speaks, and what it catches.
 
-    Each commit is judged whole, and then with each of its methods put back as it was. Without TASKS, the
-    commits are this repository's last that change a method.
+    TASKS may list real omissions, in the columns repo, commit, path, line and end_line. Otherwise each commit
+    is judged whole, and then with each of its methods put back as it was. Without TASKS, the commits are this
+    repository's last that change a method.
     """
     history = not no_history
+    if tasks and omissions.holds_omissions(tasks):
+        _score_omissions(task_file(tasks, repos, only), history, output_format)
+        return
     if tasks:
         sensitivity = Settings().sensitivity
         outcomes = check.evaluate_change_sets(read_change_sets(task_file(tasks, repos, only)), history)
@@ -51,3 +56,19 @@ def command(
         click.echo(f"\nTo see what it said at `{sensitivity}`:")
         for commit in warned[:COMMITS_LISTED]:
             click.echo(f"  git ctx check --commit {commit[:10]}")
+
+
+def _score_omissions(tasks: TaskFile, history: bool, output_format: str) -> None:
+    outcomes = omissions.evaluate_omissions(omissions.read_omissions(tasks), history)
+    summaries = {name: omissions.summarise_omissions(outcomes, name) for name in SENSITIVITIES}
+    kinds = omissions.summarise_by("kind", outcomes, Settings().sensitivity)
+    languages = omissions.summarise_by("language", outcomes, Settings().sensitivity)
+    if output_format == "json":
+        print_json({"version": 1, **summaries, "kinds": kinds, "languages": languages})
+        return
+    header = ("omissions", "caught %", "in ten listed %", "ordinary commits", "false alarms %")
+    print_summaries(("sensitivity", *header), summaries)
+    for title, group in (("kind", kinds), ("language", languages)):
+        if group:
+            click.echo()
+            print_summaries((title, *header), group)

@@ -1,0 +1,164 @@
+"""Training examples for the leftovers: commits whole, with a part hidden, and with their follow-ups."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import islice
+from math import ceil
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ctxrepair.check.change import Change
+from ctxrepair.check.leftovers.candidates import generate_leftovers
+from ctxrepair.check.leftovers.diff import TextDiff
+from ctxrepair.check.leftovers.features import feature_matrix
+from ctxrepair.check.leftovers.leftover import Leftover
+from ctxrepair.check.leftovers.search import WordIndex
+from ctxrepair.feedback import quiet
+from ctxrepair.index.history import History, all_changes, read_history
+from ctxrepair.index.project import Project
+from ctxrepair.learn.mining import omissions
+from ctxrepair.learn.mining.follow_ups import FollowUp, find_follow_ups
+from ctxrepair.learn.mining.omissions import Omission
+from ctxrepair.learn.mining.repositories import index_settings
+from ctxrepair.repo import log
+from ctxrepair.repo.log import Commit
+from ctxrepair.store.arrays import Arrays
+
+VERSION = 1  # raise it with any change to the generators or their features
+LONGEST_HISTORY = 5000  # commits
+HIDDEN_PER_COMMIT = 3
+FOLLOW_UPS_PER_COMMIT = 2  # at most; few projects have so many
+MOST_FILES = 25  # of a commit that has a part hidden or a follow-up; a larger one is rarely one change
+NEAR = 3  # rows; a leftover so near an omission leads its reader there
+
+
+class Origin(IntEnum):
+    WHOLE = 0  # one of some consecutive commits, taken to be complete
+    HIDDEN = 1
+    FOLLOW_UP = 2
+
+
+class LeftoverCase(NamedTuple):
+    origin: Origin
+    commit: str
+    leftovers: list[Leftover]
+    omissions: list[Omission]
+
+    def labels(self) -> list[bool]:
+        return [is_omitted(leftover, self.omissions) for leftover in self.leftovers]
+
+
+class LeftoverExamples(NamedTuple):
+    """A row is a leftover. Each case's rows lie together."""
+
+    names: np.ndarray  # of the features
+    matrix: np.ndarray
+    labels: np.ndarray
+    # The rest have one value a case.
+    sizes: np.ndarray
+    origins: np.ndarray
+
+
+@dataclass(frozen=True)
+class LeftoverMiner:
+    commits: int
+
+    kind = f"leftover-examples{VERSION}"
+
+    def settings(self, project: Project) -> dict[str, Any]:
+        return index_settings(project)
+
+    def mine(self, project: Project) -> Arrays:
+        """The arrays of `LeftoverExamples`."""
+        with quiet():  # what is passed over in a past commit concerns nobody
+            return to_arrays(list(self.cases(project)))
+
+    def cases(self, project: Project) -> Iterator[LeftoverCase]:
+        """Two runs of consecutive commits, the newest and some from halfway back, and the follow-ups."""
+        commits = log.list_commits(project.repo, project.repo.commit("HEAD"), LONGEST_HISTORY)
+        middle, count = len(commits) // 2, ceil(self.commits / 2)
+        for commit in commits[:middle][:count] + commits[middle:][:count]:
+            yield from _cases_of_commit(project, commit)
+        if commits:
+            cases = (_case_of_follow_up(project, pair) for pair in find_follow_ups(project.repo, commits))
+            yield from islice(filter(None, cases), FOLLOW_UPS_PER_COMMIT * self.commits)
+
+
+def is_omitted(leftover: Leftover, omitted: list[Omission]) -> bool:
+    path, row = leftover.spot
+    for omission in omitted:
+        if omission.path == path and (row is None or omission.distance(row) <= NEAR):
+            return True
+    return False
+
+
+def _diff_of(project: Project, commit: Commit) -> TextDiff:
+    return TextDiff(Change(project, project.at_commit(commit.parent), project.at_commit(commit.id)))
+
+
+def _what_was_known(diff: TextDiff) -> tuple[WordIndex, History]:
+    change = diff.change
+    return WordIndex(change), read_history(change.project, change.old.commit, every_file=True)
+
+
+def _cases_of_commit(project: Project, commit: Commit) -> Iterator[LeftoverCase]:
+    diff = _diff_of(project, commit)
+    words, history = _what_was_known(diff)
+    yield LeftoverCase(Origin.WHOLE, commit.id, generate_leftovers(diff, words, history), [])
+    if len(diff.touched) > MOST_FILES:
+        return
+
+    chance = Random(commit.id)
+    tried = []
+    for _ in range(HIDDEN_PER_COMMIT):
+        hidden = omissions.hide_part(diff, chance)
+        if hidden and hidden[1] not in tried:
+            incomplete, omitted = hidden
+            tried.append(omitted)
+            leftovers = generate_leftovers(TextDiff(incomplete), words, history)
+            yield LeftoverCase(Origin.HIDDEN, commit.id, leftovers, omitted)
+
+
+def _case_of_follow_up(project: Project, pair: FollowUp) -> LeftoverCase | None:
+    files = all_changes(project, [pair.original, pair.completion])
+    original_files, later_files = files.get(pair.original.id, []), files.get(pair.completion.id, [])
+    if not 0 < len(original_files) <= 2 * MOST_FILES or not 0 < len(later_files) <= omissions.MOST_FILES:
+        return None
+    completion = omissions.diff_of_files(project, later_files)
+    if not completion.blocks or not omissions.is_small(completion):
+        return None
+    if not pair.admitted:
+        original = omissions.diff_of_files(project, original_files)
+        if not omissions.share_a_name(original, completion):
+            return None
+
+    diff = _diff_of(project, pair.original)
+    omitted = omissions.omissions_shown_by(completion, diff)
+    if not omitted:
+        return None
+    leftovers = generate_leftovers(diff, *_what_was_known(diff))
+    return LeftoverCase(Origin.FOLLOW_UP, pair.original.id, leftovers, omitted)
+
+
+def to_arrays(cases: list[LeftoverCase]) -> Arrays:
+    leftovers: list[Leftover] = []
+    labels: list[bool] = []
+    names: set[str] = set()
+    for case in cases:
+        leftovers += case.leftovers
+        labels += case.labels()
+    for leftover in leftovers:
+        names.update(leftover.features)
+    if not leftovers:
+        return {}
+    examples = LeftoverExamples(
+        names=np.array(sorted(names)),
+        matrix=feature_matrix(leftovers, sorted(names)),
+        labels=np.array(labels, bool),
+        sizes=np.array([len(case.leftovers) for case in cases]),
+        origins=np.array([case.origin for case in cases]),
+    )
+    return examples._asdict()
