@@ -1,7 +1,7 @@
 """Keeps syntax that a grammar lacks from costing more than the statement that it is in.
 
 Left to itself, the parser may give up on the rest of a class. So each statement near an error is parsed
-alone, inside the headers of its blocks, and the fewest tokens that derail the parser are blanked.
+alone, inside the headers of its blocks, and a few tokens that derail the parser are blanked.
 """
 
 import re
@@ -20,9 +20,10 @@ from ctxrepair.syntax.statements import TokenizedCode
 
 # The work is counted, not timed, so that a file always gives the same result.
 LARGEST_MENDED = 500_000  # bytes
-MOST_BYTES_TRIED = 1_000_000  # in all trial parses of a file: about half a second
-MOST_BLANKINGS_TRIED = 1500  # in a file; later statements are blanked whole
-MOST_BLANKINGS_IN_C = 200  # where errors are common, and few are new syntax
+MOST_BYTES_TRIED = 1_000_000  # in all trial parses of a file; most are of sound code, and quick
+# The search for a culprit parses broken code, which is ten times as slow. Later statements are blanked whole.
+MOST_BYTES_SEARCHED = 60_000
+LARGEST_BLANKED = 5000  # bytes; a larger statement is likely to be a class
 MOST_BLANKINGS_PER_STATEMENT = 200
 LONGEST_BLANKING = 8  # tokens, where brackets with their content count as one
 DEEPEST_BLOCK = 30
@@ -119,7 +120,7 @@ class _Mender:
         self.code = bytearray(parsed.code)
         self.blanked: list[Span] = []
         self.bytes_left = MOST_BYTES_TRIED
-        self.blankings_left = MOST_BLANKINGS_IN_C if parsed.language.family == "c" else MOST_BLANKINGS_TRIED
+        self.search_bytes_left = MOST_BYTES_SEARCHED
 
     def mend(self) -> list[Span]:
         """Blanks parts of `code`, and says which."""
@@ -133,7 +134,7 @@ class _Mender:
                 return
             span = self.tokenized.span_of(statement)
             around = self.parsed.tree.root_node.descendant_for_byte_range(*span)
-            if around and around.has_error and self._derails(context, self._text(span, [])):
+            if around and around.has_error and not self._parses(context, self._text(span, [])):
                 self._mend_statement(statement, context)
 
     def _mend_statement(self, statement: range, context: _Context) -> None:
@@ -143,10 +144,12 @@ class _Mender:
         holes = list(map(self.tokenized.span_inside, blocks))
         shell = self._text(span, holes)
         if not self._parses(context, shell):
+            if not self._derails(context, self._text(span, [])):
+                return
             culprit = self._find_culprit(statement, blocks, context)
             if culprit is None:
                 # What derails C is mostly a macro, and its block may be a whole class or namespace.
-                if self.bytes_left > 0 and not (blocks and self.parsed.language.family == "c"):
+                if end - start <= LARGEST_BLANKED and not (blocks and self.parsed.language.family == "c"):
                     self._blank(span)
                 return
             self._blank(culprit)
@@ -163,15 +166,20 @@ class _Mender:
 
     def _find_culprit(self, statement: range, blocks: list[range], context: _Context) -> Span | None:
         """A short run of tokens without which the statement parses. Its blocks stay."""
+        if self.search_bytes_left < 0:
+            return None
         span = self.tokenized.span_of(statement)
         holes = list(map(self.tokenized.span_inside, blocks))
         runs = list(self._runs_outside(statement, blocks))
         runs.sort(key=lambda run: (not self._is_like_a_clause(run, statement), len(run), -run.start))
-        for run in runs[: min(MOST_BLANKINGS_PER_STATEMENT, self.blankings_left)]:
-            self.blankings_left -= 1
+        for run in runs[:MOST_BLANKINGS_PER_STATEMENT]:
             culprit = self.tokenized.span_of(run)
-            if self.bytes_left > 0 and self._parses(context, self._text(span, sorted([*holes, culprit]))):
+            rest = self._text(span, sorted([*holes, culprit]))
+            if self._parses(context, rest):
                 return culprit
+            self.search_bytes_left -= len(context.before) + len(rest)
+            if self.search_bytes_left < 0:
+                break
         return None
 
     def _is_like_a_clause(self, run: range, statement: range) -> bool:
@@ -216,16 +224,13 @@ class _Mender:
     def _derails(self, context: _Context, text: bytes) -> bool:
         """Where the parser keeps an error inside the statement, its guess is better than a blank."""
         trial = self._trial(context, text)
-        errors = _errors_in(trial)
-        if not errors:
-            return False
         span = len(context.before), len(context.before) + len(text)
         node = trial.tree.root_node.descendant_for_byte_range(*span)
         if node is None or node.byte_range != span or node.is_error:
             return True
         if not text.endswith((b";", b"}")):  # nothing stops the error from taking in the next statement
             return True
-        return any(_may_spread(trial, error) for error in errors)
+        return any(_may_spread(trial, error) for error in _errors_in(trial))
 
     def _trial(self, context: _Context, text: bytes) -> Parsed:
         code = context.before + text + context.after + b"\n"
