@@ -8,6 +8,7 @@ from ctxrepair.check.choosing import Candidate
 from ctxrepair.check.identities import pairs_that_silence
 from ctxrepair.index.history import read_history
 from ctxrepair.index.places import PlaceKind
+from ctxrepair.index.texts import Texts
 
 
 def drop_dismissed(candidates: list[Candidate], change: Change) -> list[Candidate]:
@@ -20,6 +21,21 @@ def drop_dismissed(candidates: list[Candidate], change: Change) -> list[Candidat
         return candidates
     change.new_texts.prepare(candidate.result.method.path for candidate in candidates)
     return [each for each in candidates if dismissed.isdisjoint(pairs_that_silence(each.result, change))]
+
+
+def drop_broken_in(origin: str, candidates: list[Candidate], change: Change) -> list[Candidate]:
+    """Without the broken lines that the commit which is merged or picked has too. That was judged before."""
+    if not candidates:
+        return []
+    theirs = Texts(change.project.at_commit(origin))
+    theirs.prepare(candidate.result.method.path for candidate in candidates)
+    kept = []
+    for candidate in candidates:
+        path, line = candidate.result.method.path, candidate.result.line
+        broken_line = (change.new_texts.lines(path) or ())[line - 1 : line]
+        if set(broken_line).isdisjoint(theirs.lines(path) or ()):
+            kept.append(candidate)
+    return kept
 
 
 def drop_files_done_earlier(candidates: list[Candidate], change: Change) -> list[Candidate]:

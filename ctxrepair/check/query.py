@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ctxrepair.check import dismissals
 from ctxrepair.check.change import Change
 from ctxrepair.check.choosing import Candidate, choose_warnings, likeliest
-from ctxrepair.check.filters import drop_dismissed, drop_files_done_earlier
+from ctxrepair.check.filters import drop_broken_in, drop_dismissed, drop_files_done_earlier
 from ctxrepair.check.methods import open_suspect_finder
 from ctxrepair.check.report import CheckReport
 from ctxrepair.check.sides import find_sides
@@ -74,18 +74,23 @@ def judge(change: Change, query: CheckQuery, early: EarlyReport | None = None) -
     if early:
         early(_report(change, query, certain))
 
-    doubts = find_doubts(change, query.history, sensitivity if query.top is None else None)
+    doubts = find_doubts(change, query.history, sensitivity if query.top is None else None, query.unasked)
     doubts = drop_files_done_earlier(drop_dismissed(doubts, change), change)
     return _report(change, query, certain + doubts)
 
 
 def _judge_replay(change: Change, replay: Replay, query: CheckQuery) -> CheckReport:
-    """The user is told, unless a hook has nothing to apologise for."""
+    """What it repeats was judged when it was first made. What only the two sides together break is new."""
+    passed_over = f"a {replay.operation} is not checked, except for code that it breaks"
     if replay.with_own_edits:
-        notice(f"a {replay.operation} is not checked, nor are the edits that you made along with it")
-    elif not query.unasked:
-        notice(f"a {replay.operation} is not checked")
-    return CheckReport()
+        notice(f"{passed_over}; nor are the edits that you made along with it")
+    elif not query.unasked:  # a hook has nothing to apologise for
+        notice(passed_over)
+
+    certain = drop_dismissed(find_certain(change), change)
+    if replay.origin:
+        certain = drop_broken_in(replay.origin, certain, change)
+    return _report(change, query, certain)
 
 
 def _sensitivity(change: Change, query: CheckQuery) -> str:

@@ -88,8 +88,8 @@ def _sides_of_commit(project: Project, revision: str) -> Sides:
     if repo.shallow and not repo.parent(commit):
         notice(f"this shallow clone has no parent of {revision}, so all its files count as new")
     replay = None
-    if repo.find_commit(f"{commit}^2"):
-        replay = Replay("merge")
+    if merged := repo.find_commit(f"{commit}^2"):
+        replay = Replay("merge", origin=merged)
     return Sides(project.at_commit(repo.parent(commit)), project.at_commit(commit), replay=replay)
 
 

@@ -1,8 +1,12 @@
 """Where warnings come from. Each source gives `Result`s in the files after the change."""
 
+from contextlib import nullcontext
+
 from ctxrepair.check.change import Change
 from ctxrepair.check.choosing import Candidate
+from ctxrepair.check.leftovers.query import find_leftovers
 from ctxrepair.check.methods import find_methods
+from ctxrepair.feedback import quiet
 from ctxrepair.index.history import read_history
 from ctxrepair.index.mentions import read_mentions
 from ctxrepair.index.project import Project
@@ -25,6 +29,12 @@ def find_certain(change: Change) -> list[Candidate]:
     return []
 
 
-def find_doubts(change: Change, history: bool, sensitivity: str | None) -> list[Candidate]:
+def find_doubts(
+    change: Change, history: bool, sensitivity: str | None, unasked: bool = False
+) -> list[Candidate]:
     """Given a sensitivity, a source need not describe what would not warn. That saves the hook time."""
-    return find_methods(change, history, sensitivity)
+    doubts = find_methods(change, history, sensitivity)
+    # Ordinary commits meet some limit of this search, and a hook that remarks on each would be ignored.
+    with quiet() if unasked else nullcontext():
+        doubts += find_leftovers(change, history, sensitivity)
+    return doubts

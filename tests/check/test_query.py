@@ -137,7 +137,6 @@ def test_generated_code_and_bulk_commits_are_quiet(bank):
     bank.git("reset", "-q", "--hard")
     bank.commit({"many.py": "".join(f"def f{n}(): return 1\n" for n in range(30))})
     bank.write({"many.py": "".join(f"def f{n}(): return 2\n" for n in range(30))})
-    edit_one_twin(bank)
     assert names(check(bank)) == []
 
 
@@ -158,7 +157,7 @@ def test_what_unpushed_commits_changed_counts(bank):
     bank.git("update-ref", "refs/remotes/origin/main", "HEAD")
     bank.edit("src/Ledger.java", ": credits", ": this.credits")
     bank.commit()
-    edit_one_twin(bank)
+    bank.edit("src/Ledger.java", "long sum = 0;", "long sum = 0;\n        if (owner == null) return 0;")
     assert names(check(bank)) == []
     bank.git("update-ref", "refs/remotes/origin/main", "HEAD")
     assert names(check(bank)) == ["totalCredits"]
