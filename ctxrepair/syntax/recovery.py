@@ -106,6 +106,12 @@ def _may_spread(parsed: Parsed, error: Node) -> bool:
     return error.parent is None or b"{" in text or b"}" in text
 
 
+def _has_node_at(parsed: Parsed, span: Span) -> bool:
+    """Whether the parser has found where a statement starts and ends, whatever it made of the inside."""
+    node = parsed.tree.root_node.descendant_for_byte_range(*span)
+    return node is not None and node.byte_range == span and not node.is_error
+
+
 def _can_be_mended(parsed: Parsed) -> bool:
     """Where indentation makes the blocks, the parser finds its way back by itself."""
     if parsed.language.indented or len(parsed.code) > LARGEST_MENDED:
@@ -144,7 +150,7 @@ class _Mender:
         holes = list(map(self.tokenized.span_inside, blocks))
         shell = self._text(span, holes)
         if not self._parses(context, shell):
-            if not self._derails(context, self._text(span, [])):
+            if _has_node_at(self.parsed, span) or not self._derails(context, self._text(span, [])):
                 return
             culprit = self._find_culprit(statement, blocks, context)
             if culprit is None:
@@ -224,9 +230,7 @@ class _Mender:
     def _derails(self, context: _Context, text: bytes) -> bool:
         """Where the parser keeps an error inside the statement, its guess is better than a blank."""
         trial = self._trial(context, text)
-        span = len(context.before), len(context.before) + len(text)
-        node = trial.tree.root_node.descendant_for_byte_range(*span)
-        if node is None or node.byte_range != span or node.is_error:
+        if not _has_node_at(trial, (len(context.before), len(context.before) + len(text))):
             return True
         if not text.endswith((b";", b"}")):  # nothing stops the error from taking in the next statement
             return True

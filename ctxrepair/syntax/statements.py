@@ -99,8 +99,8 @@ class TokenizedCode:
         first, last, following = self.tokens[line.start], self.tokens[line[-1]], self.tokens[line_break + 1]
         if following in _CONTINUATIONS or not (is_word(following) or following in _STARTING_SIGNS):
             return False
-        if last == ";" or (last == "}" and not self.language.line_ends_matter):
+        if last in (";", "}"):
             return True
         if len(self.tokens[line_break]) > max(len(indent), 1):  # it is indented further
             return False
-        return last in (",", "}") or (self.language.line_ends_matter and first != "@")
+        return last == "," or (self.language.line_ends_matter and first != "@")

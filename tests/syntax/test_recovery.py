@@ -53,6 +53,11 @@ def test_a_class_may_hold_much_new_syntax():
     assert len(outline_of("kt", CLASSES["kt"] % "\n  ".join(members)).methods) == 62
 
 
+def test_an_error_that_the_parser_contains_is_left_to_it():
+    code = CLASSES["ts"] % "odd(a: number): string {\n    inner();\n  }"  # Flow's types, in JavaScript
+    assert [method.name for method in outline_of("js", code).methods] == ["before", "odd", "after"]
+
+
 def test_macros_that_cost_no_method_are_not_reported():
     outline = outline_of("c", "int f(void) {\n  return CALL(int, ->, 1);\n}\n")
     assert outline.parsed.tree.root_node.has_error
