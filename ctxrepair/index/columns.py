@@ -11,7 +11,7 @@ from ctxrepair.index.identity import ANY_SIGNATURE, history_key
 from ctxrepair.index.imports.placement import Placement
 from ctxrepair.index.keys import name_key
 from ctxrepair.index.receivers import CONSTRUCTOR, Receivers
-from ctxrepair.index.references import reference_columns
+from ctxrepair.index.references import questions_for_graph, reference_columns
 from ctxrepair.index.schema import (
     DeclarationTable,
     Entry,
@@ -19,6 +19,7 @@ from ctxrepair.index.schema import (
     MethodTable,
     Row,
 )
+from ctxrepair.index.values import Values
 from ctxrepair.repo.snapshot import why_unread
 from ctxrepair.store.arrays import Arrays, hashed
 from ctxrepair.syntax.extract import outline_file
@@ -53,9 +54,15 @@ def file_columns(language: Language, entry: Entry, placement: Placement, content
 
 
 def _columns(outline: Outline, entry: Entry, placement: Placement) -> Arrays:
-    receivers = Receivers(outline, entry.path, placement)
-    columns = _method_columns(outline, receivers) | _declaration_columns(receivers)
-    columns |= reference_columns(receivers)
+    values = Values(Receivers(outline, entry.path, placement))
+    references = reference_columns(values, questions_for_graph(values))
+    return structure_columns(values.receivers, entry, references, with_words=True)
+
+
+def structure_columns(receivers: Receivers, entry: Entry, references: Arrays, with_words: bool) -> Arrays:
+    """All of a file's rows, given those of its references. Words take half the time, and link nothing."""
+    outline = receivers.outline
+    columns = _method_columns(outline, receivers, with_words) | _declaration_columns(receivers) | references
     entry = entry._replace(module=receivers.modules[0])
     columns["entry.byte"] = _bytes("".join(f"{field}\0" for field in entry))
     for name, rows in list(columns.items()):
@@ -93,7 +100,7 @@ def _declaration_columns(receivers: Receivers) -> Arrays:
     return DeclarationTable.from_rows(rows) | {"declaration_label.byte": np.frombuffer(labels, np.uint8)}
 
 
-def _method_columns(outline: Outline, receivers: Receivers) -> Arrays:
+def _method_columns(outline: Outline, receivers: Receivers, with_words: bool) -> Arrays:
     scope_numbers = {scope: number for number, scope in enumerate(outline.scopes)}
     rows = []
     labels = bytearray()
@@ -101,8 +108,10 @@ def _method_columns(outline: Outline, receivers: Receivers) -> Arrays:
     term_count = 0
     for method in outline.methods:
         check_time()
-        tokens = tokenize(outline.parsed.language, outline.code_of(method))
-        for bag, texts in _bags_of(outline, method, tokens).items():
+        header = outline.parsed.code[method.start : method.header_end].decode(errors="replace")
+        tokens = tokenize(outline.parsed.language, outline.code_of(method) if with_words else header)
+        own_bags = _bags_of(outline, method, tokens) if with_words else dict.fromkeys(BITS, ())
+        for bag, texts in own_bags.items():
             bags[bag].append(texts)
             term_count += len(texts)
         if term_count > MOST_TERMS:

@@ -27,11 +27,8 @@ from ctxrepair.syntax.outline import ANY_NUMBER
 def link(tables: Tables) -> Arrays:
     """The columns of the graph table."""
     lookups = Lookups(tables)
-    method_scope = tables.project_wide(tables.methods.scope, tables.methods, tables.scopes)
     graph = _calls(tables, lookups)
-    declared = _overrides(tables, lookups.ancestry, method_scope)
-    implicit = _implicit_overrides(tables, method_scope)
-    graph["override"], graph["overridden"] = np.concatenate([declared, implicit], axis=1)
+    graph["override"], graph["overridden"] = find_overrides(tables, lookups.ancestry)
     graph["subclass"], graph["superclass"] = lookups.ancestry.scope, lookups.ancestry.ancestor
     certain = graph.pop("certain")
     columns = {f"graph.{name}": column.astype(np.int32) for name, column in graph.items()}
@@ -93,8 +90,14 @@ def _takes(tables: Tables, method: np.ndarray, argument_count: np.ndarray) -> np
     return np.asarray(in_range | (argument_count == ANY_NUMBER) | ~methods.overloadable[method])
 
 
-def _overrides(tables: Tables, ancestry: Ancestry, method_scope: np.ndarray) -> np.ndarray:
+def find_overrides(tables: Tables, ancestry: Ancestry) -> np.ndarray:
     """Two rows: methods, and those that they override."""
+    method_scope = tables.project_wide(tables.methods.scope, tables.methods, tables.scopes)
+    declared = _declared_overrides(tables, ancestry, method_scope)
+    return np.concatenate([declared, _implicit_overrides(tables, method_scope)], axis=1)
+
+
+def _declared_overrides(tables: Tables, ancestry: Ancestry, method_scope: np.ndarray) -> np.ndarray:
     methods = tables.methods
     heir, descent = join(method_scope, ancestry.scope)
     wanted = paired(ancestry.ancestor[descent], methods.lookup[heir])
@@ -110,7 +113,7 @@ def _overrides(tables: Tables, ancestry: Ancestry, method_scope: np.ndarray) -> 
 
 
 def _implicit_overrides(tables: Tables, method_scope: np.ndarray) -> np.ndarray:
-    """Likewise for interfaces such as Go's, which a type implements by having all of their methods."""
+    """For interfaces such as Go's, which a type implements by having all of their methods."""
     in_interface = tables.scopes.structural[method_scope]
     required = np.flatnonzero(in_interface)
     concrete = np.flatnonzero(~in_interface & tables.scopes.is_class[method_scope])

@@ -107,21 +107,19 @@ class Receivers:
         if language.constructs_by_call and call.name.lstrip("_")[:1].isupper():
             class_name = dotted(receiver, call.name)
             return CONSTRUCTOR, self.for_type(class_name) if _DOTTED_NAME.fullmatch(class_name) else ()
-        if call.receiver.endswith("::") and receiver not in language.self_names:  # a type or a module
-            return call.name, self.for_type(receiver)
         if receiver:
-            return self._for_member(method, call, receiver)
+            keys = self.for_member(method, call.name, call.receiver, call.offset)
+            return CONSTRUCTOR if call.name in language.constructor_names else call.name, keys
         if not language.implicit_self and self.variables.local(method, call.name, call.offset):
             return call.name, ()  # a callback
         return self.for_bare_name(method, call.name)
 
-    def _for_member(self, method: Method, call: Call, receiver: str) -> tuple[str, Keys]:
-        keys = self.for_value(method, receiver, call.offset)
-        if self.language.guesses_receivers:
-            keys += _guesses(keys, call.name)
-        if call.name in self.language.constructor_names:
-            return CONSTRUCTOR, keys
-        return call.name, keys
+    def for_member(self, method: Method, name: str, written_receiver: str, offset: int) -> Keys:
+        receiver = _with_dots(written_receiver)
+        if written_receiver.endswith("::") and receiver not in self.language.self_names:  # a type or a module
+            return self.for_type(receiver)
+        keys = self.for_value(method, receiver, offset)
+        return keys + _guesses(keys, name) if self.language.guesses_receivers else keys
 
     def _extended_by(self, method: Method) -> str:
         """The type to which an extension method adds itself."""
@@ -159,6 +157,8 @@ class Receivers:
     def _enclosing_keys(self, method: Method) -> list[str]:
         """Of the scopes whose methods can be called from here without a receiver, the innermost first."""
         keys = []
+        if not method.name:  # code in the body of a class
+            keys.append(self.own_key(method.scope))
         if method.nested:
             keys.append(f"{self.path}#{dotted(self.names[method.scope], method.name)}")
         scopes = method.scope.outwards()

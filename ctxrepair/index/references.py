@@ -1,5 +1,7 @@
 """The rows of one file that `graph` joins: what its code looks for, and what it offers to other code."""
 
+from typing import NamedTuple
+
 from ctxrepair.index.imports.placement import TENTATIVE
 from ctxrepair.index.keys import is_guess, name_key
 from ctxrepair.index.receivers import Receivers
@@ -26,51 +28,68 @@ from ctxrepair.syntax.outline import ANY_NUMBER, TYPED_ARGUMENTS, Call, Method, 
 _SAY_NOTHING = ("void", "None", "any", "Any", "unknown")  # as types
 
 
-def reference_columns(receivers: Receivers) -> Arrays:
-    values = Values(receivers)
-    columns = _call_columns(values) | _scope_columns(values) | _member_columns(values)
-    columns |= _parameter_columns(receivers.outline) | _forward_columns(receivers)
-    return columns | _value_columns(values)  # last, since the others add to the values
+class Question(NamedTuple):
+    """A row of the call table: a name to look for in a value."""
+
+    asker: Method
+    name: str
+    receiver: int
+    call: Call | None = None  # None for a reference that is no call
 
 
-def _call_columns(values: Values) -> Arrays:
-    outline = values.receivers.outline
-    found = _receivers_of_calls(values, outline)
-    calls: list[Row] = []
-    arguments: list[Row] = []
-    for number, method in enumerate(outline.methods):
-        for call in method.calls:
-            check_time()
-            name, receiver = found[call]
-            if not (values.all[receiver].keys or values.all[receiver].owner):
-                continue
-            for position, span in enumerate(call.argument_spans):
-                argument = values.number(values.of_expression(method, span))
-                if argument != NO_VALUE:
-                    arguments.append({"call": len(calls), "position": position, "value": argument})
-            calls.append(
-                {
-                    "method": number,
-                    "receiver": receiver,
-                    "name": name_key(values.language, name),
-                    "arguments": call.argument_count,
-                    "line": outline.parsed.line_at(call.offset),
-                }
-            )
-    return CallTable.from_rows(calls) | ArgumentTable.from_rows(arguments)
-
-
-def _receivers_of_calls(values: Values, outline: Outline) -> dict[Call, tuple[str, int]]:
+def questions_of_calls(values: Values) -> dict[Call, Question]:
     """Calls are taken in the order in which they end, so each can build on the results of earlier ones."""
+    outline = values.receivers.outline
     calls: list[tuple[Method, Call]] = []
     for method in (*outline.methods, *outline.initializers.values()):
         calls += [(method, call) for call in method.calls]
     calls.sort(key=lambda pair: pair[1].span[1])
-    found = {}
+    questions = {}
     for method, call in calls:
         check_time()
-        found[call] = values.receiver_of(method, call)
-    return found
+        questions[call] = Question(method, *values.receiver_of(method, call), call)
+    return questions
+
+
+def questions_for_graph(values: Values) -> list[Question]:
+    """The calls in methods, as far as anything is known of where to look."""
+    by_call = questions_of_calls(values)
+    questions = []
+    for method in values.receivers.outline.methods:
+        for call in method.calls:
+            receiver = values.all[by_call[call].receiver]
+            if receiver.keys or receiver.owner:
+                questions.append(by_call[call])
+    return questions
+
+
+def reference_columns(values: Values, questions: list[Question]) -> Arrays:
+    columns = _call_columns(values, questions) | _scope_columns(values) | _member_columns(values)
+    columns |= _parameter_columns(values.receivers.outline) | _forward_columns(values.receivers)
+    return columns | _value_columns(values)  # last, since the others add to the values
+
+
+def _call_columns(values: Values, questions: list[Question]) -> Arrays:
+    outline = values.receivers.outline
+    method_numbers = {method: number for number, method in enumerate(outline.methods)}
+    calls: list[Row] = []
+    arguments: list[Row] = []
+    for asker, name, receiver, call in questions:
+        check_time()
+        for position, span in enumerate(call.argument_spans if call else ()):
+            argument = values.number(values.of_expression(asker, span))
+            if argument != NO_VALUE:
+                arguments.append({"call": len(calls), "position": position, "value": argument})
+        calls.append(
+            {
+                "method": method_numbers.get(asker, 0),
+                "receiver": receiver,
+                "name": name_key(values.language, name),
+                "arguments": call.argument_count if call else ANY_NUMBER,
+                "line": outline.parsed.line_at(call.offset) if call else 0,
+            }
+        )
+    return CallTable.from_rows(calls) | ArgumentTable.from_rows(arguments)
 
 
 def _scope_columns(values: Values) -> Arrays:

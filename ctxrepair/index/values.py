@@ -124,12 +124,27 @@ class Values:
         name, keys = self.receivers.for_call(method, call)
         receiver = Value(keys)
         if call.receiver_span and name != CONSTRUCTOR:
-            written = self.of_expression(method, call.receiver_span)
-            receiver = written._replace(
-                keys=keys if written.owner or not written.keys else _joined(written.keys, keys)
-            )
+            receiver = self._with_keys(self.of_expression(method, call.receiver_span), keys)
         self._results.setdefault(call.span[0], []).append((call.span[1], self._result(call, name, receiver)))
         return name, self.number(receiver)
+
+    def owner_of(self, method: Method, name: str, receiver: Span | None, offset: int) -> tuple[str, Value]:
+        """Like `receiver_of`, for a name that is not called."""
+        if not receiver:
+            original, keys = self.receivers.for_bare_name(method, name)
+            return original, Value(keys)
+        written = self._text(*receiver)
+        if self._text(receiver[1], offset).strip() == "::":
+            return name, Value(self.receivers.for_member(method, name, f"{written}::", offset))
+        keys = self.receivers.for_member(method, name, written, offset)
+        if name[:1].isupper() and _NAMES.fullmatch(written):  # it may be a type after its package
+            keys += (written,)
+        return name, self._with_keys(self.of_expression(method, receiver), keys)
+
+    def _with_keys(self, receiver: Value, keys: Keys) -> Value:
+        if receiver.owner or not receiver.keys:
+            return receiver._replace(keys=keys)
+        return receiver._replace(keys=_joined(receiver.keys, keys))
 
     def of_expression(self, method: Method, span: Span) -> Value:
         if self._nesting >= LONGEST_CHAIN:  # brackets within brackets, or `b = a; c = b; ...`

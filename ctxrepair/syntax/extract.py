@@ -107,6 +107,8 @@ class _OutlineBuilder:
     def _enter(self, node: Node, scope: Scope, method: Method | None) -> None:
         if len(self.stack) > MAX_NESTING:
             raise Unreadable(f"nests more than {MAX_NESTING} classes and methods")
+        if not method:
+            scope.spans.append(node.byte_range)
         self.stack.append(_Enclosing(node.end_byte, scope, method))
 
     def _scope(self, parent: Scope, name: str, method: Method | None = None, alone: bool = False) -> Scope:

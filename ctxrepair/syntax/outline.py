@@ -58,6 +58,7 @@ class Scope:
     structural: bool = False  # an interface that any type with its methods implements
     abstract: bool = False  # it need not implement what it inherits
     unscoped: bool = False  # its members are also members of the scope around it, as those of C's enums
+    spans: list[Span] = field(default_factory=list)  # of the blocks that declare it or add to it
     supers: list[str] = field(default_factory=list)
     fields: dict[str, Variable] = field(default_factory=dict)
 

@@ -50,6 +50,11 @@ def _imports(node: Node, path: str) -> Iterator[Import]:
         yield Import("", dotted(*here, field_text(node, "name")))
         return
 
+    if node.type == "extern_crate_declaration":
+        crate = field_text(node, "name")
+        yield Import(field_text(node, "alias") or crate, crate, exports=True)
+        return
+
     is_public = node.children[0].type == "visibility_modifier"
     for alias, written in _paths_in(node):
         parts = _absolute(written.split("::"), here, node) or here

@@ -17,7 +17,7 @@
 (trait_item body: (_ (function_signature_item name: (_) @name) @method))
 (macro_definition name: (_) @name) @method
 
-[(source_file) (use_declaration) (mod_item !body)] @import
+[(source_file) (use_declaration) (mod_item !body) (extern_crate_declaration)] @import
 (struct_item body: (_ (field_declaration name: (_) @name type: (_) @type) @field))
 (const_item name: (_) @name type: (_) @type) @variable @declares
 (static_item name: (_) @name type: (_) @type) @variable @declares
