@@ -29,11 +29,10 @@ def attributes_of(
         return []
     question = ("check-attr", "--all", "--stdin", "-z", *options)
     listing = repo.git(*question, stdin=os.fsencode("\0".join(paths)), check=False, env=env)
-    attributes = []
-    if _OF_INTEREST.search(listing):
-        fields = iter(os.fsdecode(listing).split("\0"))
-        attributes += map(Attribute, fields, fields, fields)
-    return attributes
+    if not _OF_INTEREST.search(listing):
+        return []
+    fields = iter(os.fsdecode(listing).split("\0"))
+    return list(map(Attribute, fields, fields, fields))
 
 
 def conversions(repo: Repository, paths: Collection[str]) -> dict[str, Conversion]:

@@ -99,5 +99,7 @@ def _attributes_by(repo: Repository, rule_files: dict[str, str], paths: Collecti
     entries = "".join(f"100644 {blob}\t{path}\0" for path, blob in rule_files.items())
     with TemporaryDirectory() as folder:
         environment["GIT_INDEX_FILE"] = str(Path(folder, "index"))
-        repo.git("update-index", "-z", "--index-info", stdin=os.fsencode(entries), env=environment)
+        repo.git(
+            "update-index", "-z", "--index-info", stdin=os.fsencode(entries), check=False, env=environment
+        )
         return attributes_of(repo, paths, "--cached", env=environment)
