@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ctxrepair.check.leftovers.lines import (
+    is_version,
     names_in,
     replace_whole,
     tokens_of,
@@ -26,6 +27,9 @@ def _delete_row(path: str, row: int) -> LineEdit:
 
 
 def rename_in_rows(path: str, lines: Sequence[str], rows: list[int], old: str, new: str) -> LineEdits:
+    in_longer_name = re.compile(rf"\w-{re.escape(old)}|{re.escape(old)}-[^\W\d]")
+    if not is_version(old) and any(in_longer_name.search(lines[row]) for row in rows):
+        return ()
     return tuple(replace_row(path, row, replace_whole(lines[row], old, new)) for row in rows)
 
 

@@ -38,7 +38,7 @@ def repeat_rewrite(
     if _block_fits(block, lines, first):
         added = _reindented(block.added, indentation(site.old_line), indentation(lines[row]))
         edit = LineEdit(path, first + 1, first + len(block.old_rows), added)
-    elif rewrite.action == Action.REPLACE and _stands_alone(rewrite, site):
+    elif _stands_alone(rewrite, site) and _suits(rewrite, site, lines[row]):
         edit = replace_row(path, row, _with_replacement(rewrite, site, lines[row]))
     else:
         return ()
@@ -64,12 +64,27 @@ def _block_fits(block: Block, lines: Sequence[str], first: int) -> bool:
 
 
 def _stands_alone(rewrite: LineRewrite, site: EditSite) -> bool:
-    """Whether a replacement needs no other part of its block."""
+    """Whether it is a replacement that needs no other part of its block."""
     block = site.block
-    if len(rewrite.old) == len(rewrite.new) == 1 and site.splices == 1:
-        return len(block.old_rows) == len(block.rows)
-    is_one_line = len(block.old_rows) == len(block.rows) == 1
-    return is_one_line and site.splices == 1 and nesting(rewrite.old) == nesting(rewrite.new)
+    if rewrite.action != Action.REPLACE or site.splices > 1 or len(block.old_rows) != len(block.rows):
+        return False
+    if len(rewrite.old) == len(rewrite.new) == 1:
+        return True
+    return len(block.rows) == 1 and nesting(rewrite.old) == nesting(rewrite.new)
+
+
+def _suits(rewrite: LineRewrite, site: EditSite, line: str) -> bool:
+    """One token can stand for another anywhere. Anything longer needs a like place."""
+    if len(rewrite.old) == len(rewrite.new) == 1:
+        return True
+    old_tokens, tokens = tokens_of(site.old_line), tokens_of(line)
+    size = len(rewrite.old)
+    for start in positions_of(rewrite.old, tokens):
+        same_before = tokens[:start][-1:] == old_tokens[: site.start][-1:]
+        same_after = tokens[start + size :][:1] == old_tokens[site.start + size :][:1]
+        if not same_before and not same_after:
+            return False
+    return is_comment(line) == is_comment(site.old_line)
 
 
 def _with_replacement(rewrite: LineRewrite, site: EditSite, line: str) -> str:

@@ -1,0 +1,88 @@
+"""What is no leftover, what history adds, and the limits."""
+
+import pytest
+
+from ctxrepair.api import Workspace
+from ctxrepair.check.change import Change
+from ctxrepair.check.leftovers import diff
+from ctxrepair.check.leftovers.query import find_leftovers
+from ctxrepair.index.project import open_project
+
+LOADER = "def load_catalogue(path):\n    return open(path).read()\n"
+README = "# Shop\n\nCall `load_catalogue(path)` first.\n"
+
+
+def check(repo, **options):
+    repo.git("add", "-A")
+    return Workspace(repo.path).check(list_targets=False, **options)
+
+
+def places(report):
+    return [(result.method.path, result.method.line) for result in report.results]
+
+
+def test_records_of_the_past_and_other_peoples_files_are_not_stale(repo):
+    mention = "Call `load_catalogue(path)` first.\n"
+    others = dict.fromkeys(["CHANGELOG.md", "docs/release-notes/1.0.rst", "vendor/x/README.md"], mention)
+    repo.commit({"a.py": LOADER, "NOTES.md": "The old `load_catalogue` is deprecated.\n", **others})
+    repo.edit("a.py", "load_catalogue", "read_catalogue")
+    assert places(check(repo)) == []
+
+
+def test_a_name_that_stays_as_an_alias_is_not_stale(repo):
+    repo.commit({"a.py": LOADER, "README.md": README})
+    repo.write({"a.py": LOADER.replace("load_", "read_") + "\n\nload_catalogue = read_catalogue\n"})
+    assert places(check(repo)) == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+def test_all_mentions_in_a_file_are_one_warning_however_it_was_saved(repo, encoding):
+    text = README + "\nCafé\n\n\n\nAnd load_catalogue again, but not preload_catalogue."
+    repo.commit({"a.py": LOADER, "READ ME.md": text.replace("\n", "\r\n").encode(encoding)})
+    repo.edit("a.py", "load_catalogue", "read_catalogue")
+    (warning,) = check(repo).results
+    assert (warning.method.line, warning.method.end_line, warning.target.name) == (3, 3, "read_catalogue")
+    assert warning.reasons == ("still mentions load_catalogue at line 3",)
+    assert [(edit.line, edit.lines) for edit in warning.edits] == [
+        (3, ("Call `read_catalogue(path)` first.",)),
+        (9, ("And read_catalogue again, but not preload_catalogue.",)),
+    ]
+
+
+def test_an_edit_that_needs_a_variable_has_a_patch_only_where_there_is_one(repo):
+    total = "def {}:\n    cents = sum(item.cents for item in items) * RATE / 100\n"
+    headers = {"a.py": "net(items, tax)", "b.py": "gross(items)", "c.py": "due(items, tax)"}
+    repo.commit({path: total.format(header) for path, header in headers.items()})
+    repo.edit("a.py", "/ 100", "/ tax")
+    repo.git("add", "-A")
+    project = open_project(repo.path)
+    found = find_leftovers(Change(project, project.snapshot("HEAD"), project.staged()), False, "normal")
+    assert {each.result.method.path: len(each.result.edits) for each in found} == {"b.py": 0, "c.py": 1}
+
+
+def test_a_file_that_always_goes_with_the_changed_one_is_missed(repo):
+    for number in range(6):
+        repo.commit({"a.py": f"LIMIT = {number}\n", "CHANGES.md": f"Release {number}\n"})
+    repo.write({"a.py": "LIMIT = 9\n"})
+    (warning,) = check(repo).results
+    assert (warning.method.kind, warning.method.path) == ("file", "CHANGES.md")
+    assert warning.reasons == ("changed in 5 of 5 commits like this one",)
+    assert places(check(repo, history=False)) == []
+
+
+def test_a_moved_file_is_compared_with_its_old_self(repo):
+    repo.commit({"old/a.py": LOADER + "\n\nLIMIT = 1\nSIZE = 2\n", "old/b.py": "", "README.md": README})
+    repo.git("mv", "old/a.py", "a.py")
+    repo.edit("a.py", "load_catalogue", "read_catalogue")
+    (warning,) = check(repo).results
+    assert warning.edits[0].lines == ("Call `read_catalogue(path)` first.",)
+
+
+def test_what_is_too_large_to_search_is_named(repo, monkeypatch):
+    monkeypatch.setattr(diff, "MOST_LINES", 10)
+    repo.commit({"a.py": LOADER, "README.md": README, "data.csv": "1\n" * 20})
+    repo.write({"data.csv": "2\n" * 20})
+    repo.edit("a.py", "load_catalogue", "read_catalogue")
+    report = check(repo)
+    assert places(report) == [("README.md", 3)]
+    assert "the edits to 1 file, such as data.csv, are too long to search for leftovers" in report.notices
