@@ -20,7 +20,7 @@ from ctxrepair.syntax.recovery import readable
 from ctxrepair.text import Unreadable, decode
 
 FILES_PER_READ = 50
-LARGEST_KEPT = 400_000  # bytes of a file's two versions; larger trees make room for indexing
+LARGEST_KEPT = 150_000  # nodes in a file's two versions; larger trees make room for indexing
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def _changes(old: Snapshot, new: Snapshot, paths: list[str]) -> Iterator[tuple[s
             except Unreadable as problem:
                 skipped[path] = str(problem)
                 continue
-            if len(parsed.code) + len(edited.code) > LARGEST_KEPT:
+            if parsed.node_count + edited.node_count > LARGEST_KEPT:
                 parsed.release_tree()
                 edited.release_tree()
             for change in changes:

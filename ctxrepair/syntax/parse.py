@@ -18,7 +18,7 @@ from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.limits import check_density, check_time, out_of_time, time_limit
 
 CHUNK_BYTES = 1024  # the clock is read once a chunk
-LARGEST_REUSED = 400_000  # bytes
+LARGEST_REUSED = 300_000  # nodes, which tell memory better than bytes do: comments take none
 # The hook reads each changed file for several purposes, so the last trees are kept: some 20 MB of them.
 MOST_KEPT_FILES = 16
 MOST_KEPT_NODES = 200_000
@@ -129,7 +129,7 @@ def _parse_in_time(language: Language, code: bytes, *old_tree: tree_sitter.Tree)
         return _parse_in_time(language, code, *old_tree)
     # Nodes slice their text directly only if the parser was given the bytes, and then nothing can stop it.
     # It reuses much of a sound tree, but two trees of a large file would not fit the limit on memory.
-    reusable = [tree] if len(code) <= LARGEST_REUSED else old_tree
+    reusable = [tree] if tree.root_node.descendant_count <= LARGEST_REUSED else old_tree
     check_time(needed=time.thread_time() - started)
     del tree
     return parser(code, *reusable)
