@@ -16,7 +16,6 @@ from ctxrepair.files import locked
 from ctxrepair.index.project import Project, open_project
 from ctxrepair.repo.committing import inside_commit
 from ctxrepair.repo.hooks import framework
-from ctxrepair.repo.hooks.setup import hooks_folder
 from ctxrepair.repo.state import trunk_behind_head
 
 EXIT_BLOCKED = 4  # Python itself exits 1 or 2 when it cannot start
@@ -112,6 +111,8 @@ def _framework_will_run_it(project: Project) -> bool:
     """Our own hook may be installed as well, and each warning should be printed once."""
     if not framework.is_running_legacy_hook():
         return False
+    from ctxrepair.repo.hooks.setup import hooks_folder
+
     return framework.config_with_check(project.repo, hooks_folder(project.repo) / "pre-commit") is not None
 
 
