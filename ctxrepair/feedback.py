@@ -13,6 +13,7 @@ T = TypeVar("T")
 # A bar that flashes by is noise, and importing rich would slow a warm query by a third.
 SECONDS_BEFORE_BAR = 0.3
 SECONDS_BETWEEN_LOG_LINES = 30
+LONGEST_CODE_LINE = 200  # characters that are shown; a data file may be all one line
 
 # Control codes, line separators, text-direction overrides, and undecodable bytes of a file name.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -26,6 +27,12 @@ _said: set[str] = set()
 def printable(text: str) -> str:
     """One line of a user's text, with whatever a terminal would obey spelled out."""
     return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1].replace("\\udc", "\\x"), text)
+
+
+def shortened(line: str) -> str:
+    if len(line) <= LONGEST_CODE_LINE:
+        return line
+    return f"{line[:LONGEST_CODE_LINE]}..."
 
 
 def shell_word(text: str) -> str:

@@ -1,4 +1,4 @@
-"""`impact`, `fix` and `check` for programs. The command line and the MCP server are built on this.
+"""`impact`, `uses`, `fix` and `check` for programs. The command line and the MCP server are built on this.
 
     from ctxrepair.api import Workspace
 

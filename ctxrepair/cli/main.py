@@ -25,7 +25,7 @@ except KeyboardInterrupt:
 EXIT_BAD_INPUT, EXIT_BUG, EXIT_INTERRUPTED, EXIT_CLOSED_PIPE = 2, 3, 130, 141
 
 # Each is a module that defines `command`. Only the one in use is imported.
-COMMANDS = ("impact", "fix", "check", "dismiss", "hook", "index", "models", "mcp", "completion")
+COMMANDS = ("impact", "uses", "fix", "check", "dismiss", "hook", "index", "models", "mcp", "completion")
 TRAIN_COMMANDS = ("impact", "check", "fix", "edits", "judge")
 EVAL_COMMANDS = ("impact", "fix", "check")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ctxrepair.api import CheckReport, FixReport, Report, Result
-from ctxrepair.feedback import printable
+from ctxrepair.feedback import printable, shortened
 
 SCORE_DIGITS = 3
 MOST_IN_SIDE_LIST = 5  # of `impact`'s declarations, tests and files
@@ -34,6 +34,20 @@ class ImpactResults:
     declarations: list[BriefResult]
     tests: list[BriefResult]
     files: list[BriefResult]
+    notices: list[str]
+
+
+@dataclass(frozen=True)
+class UseResult:
+    path: str
+    line: int
+    code: str
+    certain: bool
+
+
+@dataclass(frozen=True)
+class UseResults:
+    results: list[UseResult]
     notices: list[str]
 
 
@@ -74,6 +88,14 @@ def impact_results(report: Report, notices: list[str]) -> ImpactResults:
         files=_briefly(report.files),
         notices=_printable_lines(notices),
     )
+
+
+def use_results(report: Report, notices: list[str]) -> UseResults:
+    uses = []
+    for use in report.results:
+        code = printable(shortened(report.code_at(use).strip()))
+        uses.append(UseResult(printable(use.method.path), use.line, code, use.certain))
+    return UseResults(uses, _printable_lines(notices))
 
 
 def warning_results(report: CheckReport, notices: list[str]) -> WarningResults:

@@ -14,7 +14,7 @@ from ctxrepair import __version__
 from ctxrepair.api import CtxError, Workspace, quiet
 from ctxrepair.feedback import cancellable, printable
 from ctxrepair.servers import answers
-from ctxrepair.servers.answers import FixResults, ImpactResults, WarningResults
+from ctxrepair.servers.answers import FixResults, ImpactResults, UseResults, WarningResults
 
 
 class StrictServer(MCPServer):
@@ -60,6 +60,15 @@ def build_server(workspace: Workspace) -> MCPServer:
         with answering() as notices:
             report = workspace.impact(*targets, top=top, scope=scope, since=since)
         return answers.impact_results(report, notices)
+
+    @tool
+    def uses(target: str, rev: str | None = None) -> UseResults:
+        """List every place that refers to a method, type, field, constant or file, tests included.
+
+        `certain` is false where only the name matches. It reads the working tree, or the commit `rev`.
+        """
+        with answering() as notices:
+            return answers.use_results(workspace.uses(target, rev=rev), notices)
 
     @tool
     def fix(place: str, insert: bool = False, top: int = 5, models: tuple[str, ...] = ()) -> FixResults:

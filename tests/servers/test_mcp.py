@@ -19,7 +19,7 @@ def test_the_server_answers_from_the_current_files_and_writes_nothing(bank):
         async with Client(stdio_client(server)) as client:
             tools = (await client.list_tools()).tools
             assert {tool.name: tool.annotations.read_only_hint for tool in tools} == dict.fromkeys(
-                ("impact", "fix", "check"), True
+                ("impact", "uses", "fix", "check"), True
             )
             assert not any({"test", "apply"} & tool.input_schema["properties"].keys() for tool in tools)
 
@@ -32,15 +32,21 @@ def test_the_server_answers_from_the_current_files_and_writes_nothing(bank):
                 "src/Ledger.java",
                 18,
             )
-            assert await results("check") == []
+            assert await results("uses", target="rename") == [
+                {"path": "src/Statement.java", "line": 5, "code": 'ledger.rename("guest");', "certain": True}
+            ]
+            assert (await client.call_tool("check", {})).structured_content == {
+                "results": [],
+                "notices": ["nothing is uncommitted, so nothing was checked"],
+            }
 
             edit_one_twin(bank)
             bank.write({"loop.py": LOOP})
-            bank.git("add", ".")
             warnings, fixes = await asyncio.gather(
                 results("check"), results("fix", place="loop.py:3", models=["edits"])
             )
             assert [each["symbol"] for each in warnings] == ["bank.Ledger#totalCredits()"]
+            assert "+            sum += entry.amount() * entry.rate() / 1000;\n" in warnings[0]["patch"]
             assert "    for i in range(len(items)):\n" in [each["replacement"] for each in fixes]
 
             refused = await client.call_tool("impact", {"targets": ["totalDebit"]})
@@ -48,7 +54,7 @@ def test_the_server_answers_from_the_current_files_and_writes_nothing(bank):
             assert "bank.Ledger#totalDebits()" in refused.content[0].text
 
     asyncio.run(talk())
-    assert bank.git("status", "--porcelain", "--ignored").split("\n") == ["A  loop.py", "M  src/Ledger.java"]
+    assert bank.git("status", "--porcelain", "--ignored").split() == ["M", "src/Ledger.java", "??", "loop.py"]
 
 
 def test_the_printed_entry_starts_the_server_on_a_bare_path_and_unknown_arguments_are_refused(bank):

@@ -6,9 +6,9 @@ from textwrap import dedent
 from ctxrepair.check.identities import names_to_dismiss
 from ctxrepair.check.query import CheckQuery
 from ctxrepair.check.report import CheckReport
-from ctxrepair.cli.output.results import filled_reasons, percentage, place_of, shortened
+from ctxrepair.cli.output.results import filled_reasons, percentage, place_of
 from ctxrepair.cli.output.terminal import styled
-from ctxrepair.feedback import plural, printable, shell_word
+from ctxrepair.feedback import plural, printable, shell_word, shortened
 from ctxrepair.impact.report import Result
 from ctxrepair.index.places import PlaceKind
 from ctxrepair.repo.git import Repository

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from ctxrepair.check.report import ApiChange, BranchSummary, CheckReport
 from ctxrepair.cli.output.check import code_lines
-from ctxrepair.cli.output.results import percentage, shortened
-from ctxrepair.feedback import plural, printable
+from ctxrepair.cli.output.results import percentage
+from ctxrepair.feedback import plural, printable, shortened
 from ctxrepair.impact.report import Result
 from ctxrepair.index.places import Place
 

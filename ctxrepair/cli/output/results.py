@@ -10,7 +10,6 @@ from ctxrepair.index.places import Place
 from ctxrepair.repo.git import Repository
 
 WIDTH = 80
-LONGEST_CODE_LINE = 200  # characters; a data file may be all one line
 
 
 def print_lines(lines: Iterable[str]) -> None:
@@ -41,12 +40,6 @@ def percentage(probability: float) -> str:
     if probability < 0.005:
         return "<1%"
     return f"{min(probability, 0.99):.0%}"
-
-
-def shortened(line: str) -> str:
-    if len(line) <= LONGEST_CODE_LINE:
-        return line
-    return f"{line[:LONGEST_CODE_LINE]}..."
 
 
 def filled_reasons(lead: list[str], reasons: Sequence[str], margin: int) -> list[str]:
