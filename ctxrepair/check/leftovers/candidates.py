@@ -1,19 +1,19 @@
 """Running the generators: from a change to every leftover that is worth scoring."""
 
 from ctxrepair.check.leftovers.companions import find_companions
-from ctxrepair.check.leftovers.diff import TextDiff
-from ctxrepair.check.leftovers.dropped_names import DroppedName, find_dropped_names
 from ctxrepair.check.leftovers.features import add_shared_features
-from ctxrepair.check.leftovers.habits import Habits
 from ctxrepair.check.leftovers.leftover import Leftover
-from ctxrepair.check.leftovers.lines import names_in
-from ctxrepair.check.leftovers.member_lists import find_incomplete_lists
-from ctxrepair.check.leftovers.new_members import NewMember, find_new_members
-from ctxrepair.check.leftovers.rewrites import REACH, LineRewrite, find_rewrites
-from ctxrepair.check.leftovers.same_edit import find_same_edits
-from ctxrepair.check.leftovers.search import TextSearch, WordIndex
-from ctxrepair.check.leftovers.stale_names import find_stale_names
-from ctxrepair.check.leftovers.unused import find_unused
+from ctxrepair.check.leftovers.members.lists import find_incomplete_lists
+from ctxrepair.check.leftovers.members.siblings import NewMember, find_new_members
+from ctxrepair.check.leftovers.names.dropped import DroppedName, find_dropped_names
+from ctxrepair.check.leftovers.names.stale import find_stale_names
+from ctxrepair.check.leftovers.names.unused import find_unused
+from ctxrepair.check.leftovers.reading.diff import TextDiff
+from ctxrepair.check.leftovers.reading.habits import Habits
+from ctxrepair.check.leftovers.reading.lines import names_in
+from ctxrepair.check.leftovers.reading.search import TextSearch, WordIndex
+from ctxrepair.check.leftovers.same_edit.rewrites import REACH, LineRewrite, find_rewrites
+from ctxrepair.check.leftovers.same_edit.similar_rows import find_same_edits
 from ctxrepair.index.history import History
 
 MARGIN = REACH + 2  # the lines around a block whose names may be asked for

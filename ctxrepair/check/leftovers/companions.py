@@ -5,11 +5,11 @@ from itertools import islice
 
 import numpy as np
 
-from ctxrepair.check.leftovers.habits import Habits
-from ctxrepair.check.leftovers.leftover import Features, Leftover, Spot
-from ctxrepair.check.leftovers.lines import CLEAR_DEFINITION, definition_level, indentation, names_in
-from ctxrepair.check.leftovers.paths import FileKind, name_likeness, stem_of
-from ctxrepair.check.leftovers.search import TextSearch
+from ctxrepair.check.leftovers.leftover import Cause, Features, Leftover, Spot
+from ctxrepair.check.leftovers.reading.habits import Habits
+from ctxrepair.check.leftovers.reading.lines import CLEAR_DEFINITION, definition_level, indentation, names_in
+from ctxrepair.check.leftovers.reading.paths import FileKind, name_likeness, stem_of
+from ctxrepair.check.leftovers.reading.search import TextSearch
 from ctxrepair.impact.reasons import Reason, ReasonKind
 from ctxrepair.store.arrays import best_first
 
@@ -17,17 +17,22 @@ from ctxrepair.store.arrays import best_first
 FILES_KEPT = 8  # for each kind of evidence
 FILES_TRIED = 80
 MOST_NAMES = 200
+MOST_NAMES_IN_REASON = 20  # the rarest edited ones, from which a reason may choose
+SHARE_OF_HABIT = 0.25  # of commits; below it, shared names say more than history does
+SHORTEST_STEM = 3
 MOST_BLOCKS = 20  # whose enclosing definitions are sought
 LONGEST_DEFINITION = 200  # lines
 MOST_CAUSES = 20  # touched files whose names are compared
 
 
-def find_companions(search: TextSearch, habits: Habits, others: list[Leftover]) -> Iterator[Leftover]:
-    """`others` are the leftovers on lines, which speak for their files too."""
+def find_companions(search: TextSearch, habits: Habits, on_lines: list[Leftover]) -> Iterator[Leftover]:
+    """The leftovers `on_lines` speak for their files too."""
     diff, words = search.diff, search.words
     causes = list(diff.blocks_by_path)[:MOST_CAUSES]
     if not causes:
         return
+
+    # 1. Which files share names with the change?
     edited = sorted(diff.added_names | diff.removed_names, key=words.rarity, reverse=True)[:MOST_NAMES]
     enclosing = _enclosing_names(search)
     stems = list(filter(names_in, map(stem_of, causes)))
@@ -38,27 +43,28 @@ def find_companions(search: TextSearch, habits: Habits, others: list[Leftover]) 
         "enclosing_names": words.shared_rarity(enclosing),
         "file_names": words.shared_rarity(stems),
     }
-    all_names = sum(evidence.values()) / np.log(words.vocabulary_sizes + 100)
+    evidence["all_names"] = all_names = words.per_size(np.sum(list(evidence.values()), axis=0))
 
+    # 2. Take the best by each kind of evidence.
     by_history = sorted(habits.of_change, key=lambda path: -habits.of_change[path].recent_share)
     by_names = [words.paths[file] for file in best_first(all_names, FILES_TRIED) if all_names[file]]
-    by_lines = dict.fromkeys(leftover.spot.path for leftover in others)
+    by_lines = dict.fromkeys(leftover.spot.path for leftover in on_lines)
     paths: dict[str, None] = {}
     for ranking in (by_history, by_names, by_lines, habits.busiest(FILES_KEPT), _namesakes(causes, search)):
         paths |= dict.fromkeys(islice(_possible(ranking, search), FILES_KEPT))
 
+    # 3. Describe them.
+    telling_names = list(dict.fromkeys(enclosing + stems + edited[:MOST_NAMES_IN_REASON]))
     for path in paths:
         file = words.file_numbers[path]
-        features = _line_evidence(path, others) | {"companion": 1}
-        for name, sums in (evidence | {"all_names": all_names}).items():
+        features = _line_evidence(path, on_lines) | {"companion": 1}
+        for name, sums in evidence.items():
             features[name] = sums[file]
         features["all_names_rank"] = int(np.count_nonzero(all_names > all_names[file]))
-        shared = [
-            name for name in dict.fromkeys(enclosing + stems + edited[:20]) if file in words.files_with(name)
-        ]
-        cause, reason = _explain(path, causes, shared, habits, search)
+        shared_names = [name for name in telling_names if file in words.files_with(name)]
+        cause, reason = _explain(path, causes, shared_names, habits, search)
         if reason:
-            yield Leftover(Spot(path), Spot(cause), path, reason, features)
+            yield Leftover(Spot(path), Cause(cause), path, reason, features)
 
 
 def _possible(paths: Iterable[str], search: TextSearch) -> Iterator[str]:
@@ -80,7 +86,7 @@ def _namesakes(causes: list[str], search: TextSearch) -> list[str]:
     listing = "\n".join(search.words.paths).lower()
     namesakes = []
     for stem in sorted(stems):
-        if len(stem) > 2 and listing.count(stem) < FILES_TRIED:
+        if len(stem) >= SHORTEST_STEM and listing.count(stem) < FILES_TRIED:
             namesakes += [path for path in search.words.paths if stem in path.lower()]
     return sorted(namesakes, key=lambda path: -max(name_likeness(path, cause) for cause in causes))
 
@@ -103,9 +109,9 @@ def _enclosing_names(search: TextSearch) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _line_evidence(path: str, others: list[Leftover]) -> Features:
+def _line_evidence(path: str, on_lines: list[Leftover]) -> Features:
     features: Features = {}
-    for leftover in others:
+    for leftover in on_lines:
         if leftover.spot.path == path:
             features["lines_in_file"] = features.get("lines_in_file", 0) + 1
             for name in ("line_likeness", "name_rarity", "has_old_text", "listed"):
@@ -123,7 +129,7 @@ def _explain(
     if bond:
         touched, record = bond
         habit = Reason(ReasonKind.USUAL_COMPANION, count=record.together, total=record.total)
-        if record.together > 1 and (4 * record.together >= record.total or not shared_names):
+        if record.together > 1 and (record.together >= SHARE_OF_HABIT * record.total or not shared_names):
             return touched, habit
     if shared_names:
         rarest = sorted(shared_names, key=search.words.rarity, reverse=True)

@@ -1,15 +1,14 @@
 """The features that every kind of leftover has: of the change, of its two files, and of their history."""
 
 from collections import Counter
-from itertools import chain
 
 import numpy as np
 
-from ctxrepair.check.leftovers.habits import Habits
 from ctxrepair.check.leftovers.leftover import Features, Leftover
-from ctxrepair.check.leftovers.lines import is_comment
-from ctxrepair.check.leftovers.paths import folder_likeness, name_likeness, name_of, suffix_of
-from ctxrepair.check.leftovers.search import TextSearch
+from ctxrepair.check.leftovers.reading.habits import Habits
+from ctxrepair.check.leftovers.reading.lines import is_comment
+from ctxrepair.check.leftovers.reading.paths import folder_likeness, name_likeness, name_of, suffix_of
+from ctxrepair.check.leftovers.reading.search import TextSearch
 
 FAR = 10_000  # the distance of a line in another file
 LONGEST_BRANCH = 60  # lines of one branch of an #if
@@ -45,16 +44,20 @@ def feature_matrix(leftovers: list[Leftover], names: list[str]) -> np.ndarray:
 
 def _change_features(search: TextSearch) -> Features:
     diff = search.diff
-    lines = list(chain.from_iterable(block.added + block.removed for block in diff.blocks))
+    added: list[str] = []
+    removed: list[str] = []
+    for block in diff.blocks:
+        added += block.added
+        removed += block.removed
     return {
-        "change_comments": sum(map(is_comment, lines)) / max(len(lines), 1),
-        "change_new_names": sum(not search.words.count(name) for name in diff.added_names),
         "change_files": len(diff.touched),
         "change_blocks": len(diff.blocks),
-        "change_added": sum(len(block.rows) for block in diff.blocks),
-        "change_removed": sum(len(block.old_rows) for block in diff.blocks),
+        "change_added": len(added),
+        "change_removed": len(removed),
         "change_created": len(diff.created),
         "change_deleted": len(diff.deleted),
+        "change_comments": sum(map(is_comment, added + removed)) / max(len(added + removed), 1),
+        "change_new_names": list(map(search.words.count, diff.added_names)).count(0),
     }
 
 

@@ -7,6 +7,7 @@ from ctxrepair.impact.reasons import Reason
 from ctxrepair.impact.report import LineEdit
 
 Features = dict[str, float]  # one that is absent counts as 0
+LineEdits = tuple[LineEdit, ...]
 
 
 class Spot(NamedTuple):
@@ -14,14 +15,22 @@ class Spot(NamedTuple):
     row: int | None = None  # None for the whole file
 
 
+class Cause(NamedTuple):
+    """The part of the change that asks for a leftover."""
+
+    path: str
+    row: int | None = None  # None for a whole file
+    old_row: int | None = None  # of a line that was removed; `row` is then where it would be
+
+
 @dataclass
 class Leftover:
     spot: Spot
-    cause: Spot  # the part of the change that asks for it
+    cause: Cause
     clue: str  # leftovers that follow from one clue are right or wrong together
     reason: Reason  # as yet without its location
     features: Features
-    edits: tuple[LineEdit, ...] = ()
+    edits: LineEdits = ()
     rows: list[int] = field(default_factory=list)  # all that it speaks of, if more than that of its spot
     score: float = 0
 
@@ -30,3 +39,11 @@ class Leftover:
         if self.rows or self.spot.row is None:
             return self.rows
         return [self.spot.row]
+
+
+def replace_row(path: str, row: int, line: str) -> LineEdit:
+    return LineEdit(path, row + 1, row + 1, (line,))
+
+
+def delete_row(path: str, row: int) -> LineEdit:
+    return LineEdit(path, row + 1, row + 1, ())

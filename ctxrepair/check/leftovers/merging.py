@@ -2,24 +2,22 @@
 
 from dataclasses import replace
 
-from ctxrepair.check.leftovers.leftover import Leftover
+from ctxrepair.check.leftovers.leftover import Leftover, LineEdits
 from ctxrepair.syntax.editing import LineEdit
 
 NEIGHBOURS = 3  # rows; whoever reads one sees the other
 # Places that follow from one clue are mostly right or wrong together, so each further one adds less.
 REPEAT_DISCOUNT = 0.7
-SHARE_OF_FILE = 0.5  # a line with so much of its file's probability says more than the file does
+NEARLY_AS_LIKELY = 0.5  # as a share of another's probability
 
 
 def discount_repeats(leftovers: list[Leftover]) -> None:
     places_of_clue: dict[str, list[Leftover]] = {}
     for leftover in sorted(leftovers, key=lambda leftover: -leftover.score):
         places = places_of_clue.setdefault(leftover.clue, [])
-        if not any(_are_neighbours(leftover, other) for other in places):
-            leftover.score *= REPEAT_DISCOUNT ** len(places)
+        if not any(_is_covered(leftover, other) for other in places):
             places.append(leftover)
-        else:
-            leftover.score *= REPEAT_DISCOUNT ** (len(places) - 1)
+        leftover.score *= REPEAT_DISCOUNT ** (len(places) - 1)
 
 
 def merge_leftovers(leftovers: list[Leftover], warning_score: float) -> list[Leftover]:
@@ -35,7 +33,7 @@ def merge_leftovers(leftovers: list[Leftover], warning_score: float) -> list[Lef
         if file.spot.row is not None:
             continue
         best = best_line.get(file.spot.path, 0)
-        if best < min(SHARE_OF_FILE * file.score, warning_score):
+        if best < min(NEARLY_AS_LIKELY * file.score, warning_score):
             files.append(file)
             replaced.add(file.spot.path)
         elif best < file.score:  # what is left is the chance that another part of the file is meant
@@ -45,36 +43,38 @@ def merge_leftovers(leftovers: list[Leftover], warning_score: float) -> list[Lef
 
 
 def _merge_neighbours(lines: list[Leftover]) -> list[Leftover]:
-    """The likeliest of some neighbours speaks for them, and takes the edits of those with its clue."""
+    """The likeliest of some neighbours speaks for them, and takes the edits of those like it."""
     kept: list[Leftover] = []
     by_path: dict[str, list[Leftover]] = {}
     for line in sorted(lines, key=lambda leftover: -leftover.score):
         in_file = by_path.setdefault(line.spot.path, [])
-        leader = next((other for other in in_file if _are_neighbours(line, other)), None)
+        leader = next((other for other in in_file if _is_covered(line, other)), None)
         if leader is None:
             kept.append(line)
             in_file.append(line)
         elif _belong_together(leader, line):
             leader.rows = sorted({*leader.all_rows, *line.all_rows})
             leader.edits = _joined(leader.edits, line.edits)
-        elif line.spot == leader.spot and not leader.edits and line.score >= SHARE_OF_FILE * leader.score:
+        elif line.spot == leader.spot and not leader.edits and line.score >= NEARLY_AS_LIKELY * leader.score:
             leader.edits, leader.reason, leader.cause = line.edits, line.reason, line.cause
     return kept
 
 
-def _are_neighbours(first: Leftover, second: Leftover) -> bool:
-    if first.spot.path != second.spot.path or first.spot.row is None:
+def _is_covered(leftover: Leftover, other: Leftover) -> bool:
+    """Whether the other one speaks of its line, or stands beside it."""
+    path, row = leftover.spot
+    if path != other.spot.path or row is None or other.spot.row is None:
         return False
-    return any(abs(first.spot.row - row) <= NEIGHBOURS for row in second.all_rows)
+    return abs(row - other.spot.row) <= NEIGHBOURS or row in other.rows
 
 
 def _belong_together(leader: Leftover, other: Leftover) -> bool:
     """Whether another line needs the same treatment nearly as surely."""
     is_alike = other.reason.kind == leader.reason.kind and bool(other.edits) == bool(leader.edits)
-    return is_alike and other.spot != leader.spot and other.score >= SHARE_OF_FILE * leader.score
+    return is_alike and other.spot != leader.spot and other.score >= NEARLY_AS_LIKELY * leader.score
 
 
-def _joined(edits: tuple[LineEdit, ...], more: tuple[LineEdit, ...]) -> tuple[LineEdit, ...]:
+def _joined(edits: LineEdits, more: LineEdits) -> LineEdits:
     """Without those of `more` that touch a line that is edited already."""
     joined = list(edits)
     for edit in more:

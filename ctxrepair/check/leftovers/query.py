@@ -3,12 +3,12 @@
 from ctxrepair.check.change import Change
 from ctxrepair.check.choosing import Candidate
 from ctxrepair.check.leftovers.candidates import generate_leftovers
-from ctxrepair.check.leftovers.diff import TextDiff
 from ctxrepair.check.leftovers.leftover import Leftover
 from ctxrepair.check.leftovers.merging import discount_repeats, merge_leftovers
 from ctxrepair.check.leftovers.model import LeftoversModel, load_leftovers_model
+from ctxrepair.check.leftovers.reading.diff import TextDiff
+from ctxrepair.check.leftovers.reading.search import WordIndex
 from ctxrepair.check.leftovers.rules import TINY_PROJECT, is_plain_case
-from ctxrepair.check.leftovers.search import WordIndex
 from ctxrepair.index.history import read_history
 
 MOST_RESULTS = 40

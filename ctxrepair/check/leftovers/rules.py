@@ -7,9 +7,9 @@ numbers are choices. In a project of any size they would warn of too many comple
 from collections import defaultdict
 
 from ctxrepair.check.leftovers.leftover import Features
-from ctxrepair.check.leftovers.lines import CLEAR_DEFINITION
-from ctxrepair.check.leftovers.paths import FileKind
-from ctxrepair.check.leftovers.rewrites import Action
+from ctxrepair.check.leftovers.reading.lines import CLEAR_DEFINITION
+from ctxrepair.check.leftovers.reading.paths import FileKind
+from ctxrepair.check.leftovers.same_edit.rewrites import Action
 
 TINY_PROJECT = 30  # files
 

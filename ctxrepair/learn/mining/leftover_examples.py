@@ -12,10 +12,10 @@ import numpy as np
 
 from ctxrepair.check.change import Change
 from ctxrepair.check.leftovers.candidates import generate_leftovers
-from ctxrepair.check.leftovers.diff import TextDiff
 from ctxrepair.check.leftovers.features import feature_matrix
 from ctxrepair.check.leftovers.leftover import Leftover
-from ctxrepair.check.leftovers.search import WordIndex
+from ctxrepair.check.leftovers.reading.diff import TextDiff
+from ctxrepair.check.leftovers.reading.search import WordIndex
 from ctxrepair.feedback import quiet
 from ctxrepair.index.history import History, all_changes, read_history
 from ctxrepair.index.project import Project

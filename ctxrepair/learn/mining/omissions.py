@@ -6,9 +6,9 @@ from random import Random
 from typing import NamedTuple
 
 from ctxrepair.check.change import Change
-from ctxrepair.check.leftovers.diff import Block, TextDiff, rows_of
-from ctxrepair.check.leftovers.lines import is_compound, is_version
-from ctxrepair.check.leftovers.paths import stem_of
+from ctxrepair.check.leftovers.reading.diff import Block, TextDiff, rows_of
+from ctxrepair.check.leftovers.reading.lines import is_compound, is_version
+from ctxrepair.check.leftovers.reading.paths import stem_of
 from ctxrepair.index.project import Project
 from ctxrepair.index.texts import ChangedFile
 from ctxrepair.learn.mining.commits import changed_files

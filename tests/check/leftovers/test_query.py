@@ -4,8 +4,8 @@ import pytest
 
 from ctxrepair.api import Workspace
 from ctxrepair.check.change import Change
-from ctxrepair.check.leftovers import diff
 from ctxrepair.check.leftovers.query import find_leftovers
+from ctxrepair.check.leftovers.reading import diff
 from ctxrepair.index.project import open_project
 
 LOADER = "def load_catalogue(path):\n    return open(path).read()\n"
@@ -42,7 +42,10 @@ def test_all_mentions_in_a_file_are_one_warning_however_it_was_saved(repo, encod
     repo.edit("a.py", "load_catalogue", "read_catalogue")
     (warning,) = check(repo).results
     assert (warning.method.line, warning.method.end_line, warning.target.name) == (3, 3, "read_catalogue")
-    assert warning.reasons == ("still mentions load_catalogue at line 3",)
+    assert warning.reasons == (
+        "still mentions load_catalogue at line 3",
+        "still mentions load_catalogue at line 9",
+    )
     assert [(edit.line, edit.lines) for edit in warning.edits] == [
         (3, ("Call `read_catalogue(path)` first.",)),
         (9, ("And read_catalogue again, but not preload_catalogue.",)),

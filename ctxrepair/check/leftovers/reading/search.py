@@ -7,9 +7,9 @@ from math import log
 import numpy as np
 
 from ctxrepair.check.change import Change
-from ctxrepair.check.leftovers.diff import TextDiff
-from ctxrepair.check.leftovers.lines import find_whole, is_version
-from ctxrepair.check.leftovers.paths import FileKind, folder_of, is_notebook, name_likeness, suffix_of
+from ctxrepair.check.leftovers.reading.diff import TextDiff
+from ctxrepair.check.leftovers.reading.lines import find_whole, is_version
+from ctxrepair.check.leftovers.reading.paths import FileKind, folder_of, is_notebook, name_likeness, suffix_of
 from ctxrepair.index.mentions import WORD, read_mentions
 from ctxrepair.index.texts import Lines
 from ctxrepair.store.arrays import best_first, starts_of
@@ -18,6 +18,9 @@ from ctxrepair.store.arrays import best_first, starts_of
 MOST_FILES_READ = 60
 MOST_ROWS = 60  # that are found of one name in one file
 FILES_COMPARED = 25  # for each clue, by their paths as well as their words
+
+WORDS_OF_SMALL_FILE = 100
+RARITY_OF_VERSION_PART = 0.2
 
 
 class WordIndex:
@@ -43,7 +46,7 @@ class WordIndex:
             self._files[name] = self.files_with_all(_words_of(name))
 
     def files_with(self, name: str) -> np.ndarray:
-        """Positions in `paths`. For a name of several words, such as 1.2.3, the files that have them all."""
+        """Positions in `paths`. For a name of several words, such as 1.2.3, those that have them all."""
         if name not in self._files:
             self.look_up([name])
         return self._files[name]
@@ -61,7 +64,9 @@ class WordIndex:
             files = len(self.paths) + 1
             self._rarities[name] = log((files + 1) / max(self.count(name), 1)) / log(files + 1)
             if is_version(name):  # its digits are everywhere, but not in this order
-                self._rarities[name] = max(self._rarities[name], 0.2 * len(name.split(".")))
+                self._rarities[name] = max(
+                    self._rarities[name], RARITY_OF_VERSION_PART * len(name.split("."))
+                )
         return self._rarities[name]
 
     def shared_rarity(self, names: Iterable[str]) -> np.ndarray:
@@ -70,6 +75,10 @@ class WordIndex:
         for name in names:
             sums[self.files_with(name)] += self.rarity(name) ** 2
         return sums
+
+    def per_size(self, scores: np.ndarray) -> np.ndarray:
+        """Discounts each score by the size of its file, since a large one shares words with anything."""
+        return np.asarray(scores / np.log(self.vocabulary_sizes + WORDS_OF_SMALL_FILE))
 
     @property
     def vocabulary_sizes(self) -> np.ndarray:

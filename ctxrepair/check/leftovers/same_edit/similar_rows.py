@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from ctxrepair.check.leftovers.leftover import Leftover, Spot
-from ctxrepair.check.leftovers.lines import is_name, likeness, names_in, tokens_of
-from ctxrepair.check.leftovers.repeating import repeat_rewrite
-from ctxrepair.check.leftovers.rewrites import LineRewrite
-from ctxrepair.check.leftovers.same_edit_features import (
+from ctxrepair.check.leftovers.leftover import Cause, Leftover, Spot
+from ctxrepair.check.leftovers.reading.lines import is_name, likeness, names_in, tokens_of
+from ctxrepair.check.leftovers.reading.search import TextSearch
+from ctxrepair.check.leftovers.same_edit.features import (
     NEAR,
     SimilarRow,
     lines_around,
     match_features,
     rewrite_features,
 )
-from ctxrepair.check.leftovers.search import TextSearch
+from ctxrepair.check.leftovers.same_edit.repeating import repeat_rewrite
+from ctxrepair.check.leftovers.same_edit.rewrites import Action, LineRewrite
 from ctxrepair.impact.reasons import Reason, ReasonKind
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.syntax.lexer import Tokens
@@ -43,7 +43,9 @@ def find_same_edits(rewrite: LineRewrite, search: TextSearch) -> Iterator[Leftov
         features["merit_below_best"] = found[0].merit - similar.merit
         features["equals"] = sum(other.merit >= similar.merit for other in found)
 
-        cause = Spot(site.block.file.path, site.row)
+        cause = Cause(site.block.file.path, site.row)
+        if rewrite.action == Action.DELETE:
+            cause = site.block.cause(site.old_row)
         reason = _reason(rewrite, similar, features["line_likeness"])
         leftover = Leftover(Spot(similar.path, similar.row), cause, clue, reason, features)
         if similar.start is not None:
@@ -115,7 +117,7 @@ def _is_dealt_with(rewrite: LineRewrite, path: str, row: int, search: TextSearch
 
 
 def _renames_a_variable(rewrite: LineRewrite) -> bool:
-    """Such a rename concerns only its own function, where `stale_names` looks for what is left."""
+    """Such a rename concerns only its own function, where `names.stale` looks for what is left."""
     if not (len(rewrite.old) == len(rewrite.new) == 1 and is_name(rewrite.new[0])):
         return False
     for site in rewrite.sites:

@@ -7,11 +7,9 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-import numpy as np
-
-from ctxrepair.check.leftovers.diff import Block
-from ctxrepair.check.leftovers.lines import is_name, names_in, tokens_of
-from ctxrepair.check.leftovers.search import TextSearch
+from ctxrepair.check.leftovers.reading.diff import Block
+from ctxrepair.check.leftovers.reading.lines import is_name, names_in, tokens_of
+from ctxrepair.check.leftovers.reading.search import TextSearch
 from ctxrepair.feedback import notice
 from ctxrepair.syntax.alignment import common_ends
 from ctxrepair.syntax.lexer import TokenEdit, Tokens
@@ -19,6 +17,8 @@ from ctxrepair.syntax.sequences import DEPTH_CHANGE, differences
 
 # These are choices.
 MOST_REWRITES = 50
+MOST_LINES = 2000  # old ones that are compared with their new versions
+LARGE_BLOCK = 100  # lines; such blocks come last
 MOST_SPLICES = 3  # in one line; with more, it was written anew
 MOST_REMOVED_LINES = 2  # of one block that are sought elsewhere
 REACH = 3  # tokens or lines, in which a name is sought that can anchor an insertion
@@ -89,7 +89,12 @@ class LineRewrite:
 def find_rewrites(search: TextSearch) -> list[LineRewrite]:
     """The most telling first."""
     distinct: dict[tuple[Action, Tokens, Tokens], LineRewrite] = {}
-    for block in search.diff.edit_blocks:
+    lines_left = MOST_LINES
+    for block in sorted(search.diff.edit_blocks, key=lambda block: len(block.old_rows) > LARGE_BLOCK):
+        lines_left -= len(block.old_rows)
+        if lines_left < 0:
+            notice(f"only the first {MOST_LINES:,} edited lines were sought elsewhere")
+            break
         for found in chain(_replacements(block), _deletions(block, search), _insertions(block, search)):
             if found.old_names:
                 rewrite = distinct.setdefault((found.action, found.old, found.new), found)
@@ -195,8 +200,7 @@ def _files_to_search(rewrite: LineRewrite, search: TextSearch) -> list[str]:
     scores = words.shared_rarity(dict.fromkeys(chain.from_iterable(map(names_in, around))))
     scores += 2 * words.shared_rarity(names_in(site.old_line))
     scores[words.files_with_all(rewrite.old_names)] *= 3
-    scores /= np.log(words.vocabulary_sizes + 100)  # a large file shares words with anything
 
     own_path = site.block.file.path
-    others = search.likeliest_files(scores, own_path, FILES_SEARCHED + 1)
+    others = search.likeliest_files(words.per_size(scores), own_path, FILES_SEARCHED + 1)
     return list(dict.fromkeys([own_path, *others]))

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from ctxrepair.check.leftovers.diff import Block
-from ctxrepair.check.leftovers.lines import (
+from ctxrepair.check.leftovers.leftover import LineEdits, replace_row
+from ctxrepair.check.leftovers.reading.diff import Block
+from ctxrepair.check.leftovers.reading.lines import (
     find_whole,
     indentation,
     is_comment,
@@ -15,10 +16,9 @@ from ctxrepair.check.leftovers.lines import (
     spans_of_tokens,
     tokens_of,
 )
-from ctxrepair.check.leftovers.mending import LineEdits, replace_row
-from ctxrepair.check.leftovers.paths import FileKind
-from ctxrepair.check.leftovers.rewrites import Action, EditSite, LineRewrite
-from ctxrepair.check.leftovers.search import TextSearch
+from ctxrepair.check.leftovers.reading.paths import FileKind
+from ctxrepair.check.leftovers.reading.search import TextSearch
+from ctxrepair.check.leftovers.same_edit.rewrites import Action, EditSite, LineRewrite
 from ctxrepair.impact.report import LineEdit
 from ctxrepair.syntax.lexer import nesting
 from ctxrepair.syntax.sequences import positions_of

@@ -1,5 +1,6 @@
 """The change as blocks of removed and added lines, with moved files followed."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,8 +8,9 @@ from functools import cached_property
 from itertools import chain, filterfalse
 
 from ctxrepair.check.change import Change
-from ctxrepair.check.leftovers.lines import is_comment, likeness, names_in, tokens_of
-from ctxrepair.check.leftovers.paths import FileKind, is_notebook, kind_of_file, name_of
+from ctxrepair.check.leftovers.leftover import Cause
+from ctxrepair.check.leftovers.reading.lines import is_comment, likeness, names_in, tokens_of
+from ctxrepair.check.leftovers.reading.paths import FileKind, is_notebook, kind_of_file, name_of
 from ctxrepair.feedback import notice, plural
 from ctxrepair.index.texts import ChangedFile, Lines
 from ctxrepair.syntax.languages import language_in
@@ -39,6 +41,13 @@ class Block:
     @property
     def added(self) -> Lines:
         return self.file.new_lines[self.rows.start : self.rows.stop]
+
+    def cause(self, old_row: int) -> Cause:
+        if not self.file.new_lines:
+            return Cause(self.file.path)
+        if old_row in self.edited_rows:
+            return Cause(self.file.path, self.edited_rows[old_row])
+        return Cause(self.file.path, self.rows.start, old_row)
 
     @property
     def only_reformats(self) -> bool:
@@ -147,7 +156,9 @@ class TextDiff:
 
     def is_written(self, path: str, row: int) -> bool:
         """Whether the change itself added or edited this line."""
-        return any(row in block.rows for block in self.blocks_by_path.get(path, ()))
+        blocks = self.blocks_by_path.get(path, [])
+        position = bisect(blocks, row, key=lambda block: block.rows.stop)
+        return position < len(blocks) and row in blocks[position].rows
 
     def _files_to_read(self) -> dict[str, ChangedFile]:
         if len(self.change.paths) > MOST_FILES:

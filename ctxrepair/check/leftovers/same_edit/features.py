@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ctxrepair.check.leftovers.leftover import Features
-from ctxrepair.check.leftovers.lines import (
+from ctxrepair.check.leftovers.reading.lines import (
     CLEAR_DEFINITION,
     argument_count,
     definition_level,
@@ -18,8 +18,8 @@ from ctxrepair.check.leftovers.lines import (
     names_in,
     tokens_of,
 )
-from ctxrepair.check.leftovers.rewrites import Action, EditSite, LineRewrite
-from ctxrepair.check.leftovers.search import TextSearch
+from ctxrepair.check.leftovers.reading.search import TextSearch
+from ctxrepair.check.leftovers.same_edit.rewrites import Action, EditSite, LineRewrite
 from ctxrepair.syntax.alignment import common_ends
 from ctxrepair.syntax.words import words
 

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ctxrepair.check.leftovers.leftover import Features, Leftover, Spot
-from ctxrepair.check.leftovers.lines import (
+from ctxrepair.check.leftovers.members.mending import add_to_list
+from ctxrepair.check.leftovers.members.siblings import FEWEST_SIBLINGS, NewMember
+from ctxrepair.check.leftovers.reading.lines import (
     find_whole,
     indentation,
     is_comment,
@@ -14,10 +16,8 @@ from ctxrepair.check.leftovers.lines import (
     replace_whole,
     tokens_of,
 )
-from ctxrepair.check.leftovers.mending import add_to_list
-from ctxrepair.check.leftovers.new_members import FEWEST_SIBLINGS, NewMember
-from ctxrepair.check.leftovers.paths import stem_of
-from ctxrepair.check.leftovers.search import TextSearch
+from ctxrepair.check.leftovers.reading.paths import stem_of
+from ctxrepair.check.leftovers.reading.search import TextSearch
 from ctxrepair.impact.reasons import Reason, ReasonKind
 
 # These are choices.
@@ -142,27 +142,34 @@ def _member_features(member: NewMember, search: TextSearch) -> Features:
 
 def _list_features(found: SiblingList, member: NewMember, nearest: str, search: TextSearch) -> Features:
     lines = search.lines(found.path)
+    forms: Counter[tuple[str, str]] = Counter()
+    patterns: Counter[str] = Counter()
+    comments = 0
+    for sibling, row in found.rows.items():
+        forms[_form(lines[row], sibling)] += 1
+        patterns[_pattern(lines[row], sibling)] += 1
+        comments += is_comment(lines[row])
+
     line = lines[found.rows[nearest]]
-    forms = Counter(_form(lines[row], sibling) for sibling, row in found.rows.items())
-    patterns = Counter(_pattern(lines[row], sibling) for sibling, row in found.rows.items())
-    possible = [sibling for sibling in member.siblings if sibling != stem_of(found.path)]
+    listed = len(found.rows)
+    possible = set(member.siblings) - {stem_of(found.path)}  # a file does not list itself
     in_file = [sibling for sibling in member.siblings if search.rows_with(found.path, sibling)]
     features: Features = {
-        "listed": len(found.rows),
-        "coverage": len(found.rows) / max(len(possible), len(found.rows)),
+        "listed": listed,
+        "coverage": listed / max(len(possible), listed),
         "coverage_in_file": len(in_file) / len(member.siblings),
         "nearest_listed": member.siblings.index(nearest),
         "old_rarity": _rarity(found, search),
-        "name_rarity": _rarity(found, search) / len(found.rows),
-        "rows_for_each": (found.last_row - found.first_row + 1) / len(found.rows),
-        "mentions_for_each": found.mentions / len(found.rows),
-        "same_form": max(forms.values()) / len(found.rows),
-        "same_pattern": max(patterns.values()) / len(found.rows),
-        "in_comments": sum(is_comment(lines[row]) for row in found.rows.values()) / len(found.rows),
+        "name_rarity": _rarity(found, search) / listed,
+        "rows_for_each": (found.last_row - found.first_row + 1) / listed,
+        "mentions_for_each": found.mentions / listed,
+        "same_form": max(forms.values()) / listed,
+        "same_pattern": max(patterns.values()) / listed,
+        "in_comments": comments / listed,
+        "is_case": tokens_of(line)[:1] == ("case",) or " => " in line or " -> " in line,
         "name_has_suffix": bool(member.suffix) and nearest + member.suffix in line,
         "new_name_rows": len(search.rows_with(found.path, member.name)),
     }
-    features["is_case"] = tokens_of(line)[0] == "case" or " => " in line or " -> " in line
     return features | line_features("spot", line, nearest)
 
 

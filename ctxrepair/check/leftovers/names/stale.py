@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxrepair.check.leftovers.dropped_names import DroppedName
-from ctxrepair.check.leftovers.leftover import Features, Leftover, Spot
-from ctxrepair.check.leftovers.lines import (
+from ctxrepair.check.leftovers.leftover import Cause, Features, Leftover, LineEdits, Spot
+from ctxrepair.check.leftovers.names.dropped import DroppedName
+from ctxrepair.check.leftovers.names.mending import drop_listed_file, rename_in_rows
+from ctxrepair.check.leftovers.reading.lines import (
     definition_level,
     find_whole,
     is_comment,
@@ -18,12 +19,10 @@ from ctxrepair.check.leftovers.lines import (
     line_features,
     tokens_of,
 )
-from ctxrepair.check.leftovers.mending import drop_listed_file, rename_in_rows
-from ctxrepair.check.leftovers.paths import FileKind
-from ctxrepair.check.leftovers.same_edit_features import other_name_features
-from ctxrepair.check.leftovers.search import TextSearch
+from ctxrepair.check.leftovers.reading.paths import FileKind
+from ctxrepair.check.leftovers.reading.search import TextSearch
+from ctxrepair.check.leftovers.same_edit.features import other_name_features
 from ctxrepair.impact.reasons import Reason, ReasonKind
-from ctxrepair.impact.report import LineEdit
 
 MOST_MENTIONS = 40  # lines; a name that more of them have is still in use
 MOST_LEFTOVERS = 8  # for one name
@@ -74,12 +73,8 @@ def find_stale_names(dropped: DroppedName, search: TextSearch) -> Iterator[Lefto
     reason = Reason(ReasonKind.STALE_NAME, names=(dropped.name,))
     for path, in_code in sorted(groups, key=lambda group: group[1])[:MOST_LEFTOVERS]:
         rows = groups[path, in_code]
-        if (
-            in_code
-            and not (dropped.level or dropped.old_path or dropped.new_name)
-            and shared["still_defined"]
-        ):
-            continue  # one use went, and others stay
+        if in_code and shared["still_defined"] and _lost_only_a_use(dropped):
+            continue
         if in_code and len(rows) == 1 and path in dropped.lost_by and is_import(search.lines(path)[rows[0]]):
             continue  # it is not stale, but unused
         cause = dropped.lost_by.get(path, dropped.cause)
@@ -88,6 +83,10 @@ def find_stale_names(dropped: DroppedName, search: TextSearch) -> Iterator[Lefto
         features |= {"spot_in_code": in_code, "group_rows": len(rows)}
         edits = _edits(dropped, path, rows, search)
         yield Leftover(Spot(path, row), cause, dropped.name, reason, features, edits, rows)
+
+
+def _lost_only_a_use(dropped: DroppedName) -> bool:
+    return not (dropped.level or dropped.old_path or dropped.new_name)
 
 
 def _is_deliberate(dropped: DroppedName, mention: NameMention, search: TextSearch) -> bool:
@@ -102,17 +101,25 @@ def _is_deliberate(dropped: DroppedName, mention: NameMention, search: TextSearc
     return search.diff.is_written(mention.path, mention.row)
 
 
-def _first_or_nearest(rows: list[int], path: str, cause: Spot) -> int:
+def _first_or_nearest(rows: list[int], path: str, cause: Cause) -> int:
     edited_row = cause.row if path == cause.path else None
     return min(rows, key=lambda row: abs(row - (edited_row or 0)))
 
 
-def _edits(dropped: DroppedName, path: str, rows: list[int], search: TextSearch) -> tuple[LineEdit, ...]:
+def _edits(dropped: DroppedName, path: str, rows: list[int], search: TextSearch) -> LineEdits:
+    lines = search.lines(path)
+    new_path = search.diff.moves.get(dropped.old_path)
     if dropped.new_name:
-        return rename_in_rows(path, search.lines(path), rows, dropped.name, dropped.new_name)
-    is_deleted_file = dropped.old_path.endswith(dropped.name) and dropped.old_path not in search.diff.moves
-    if is_deleted_file and search.diff.kind_of(path) == FileKind.CONFIG:
-        return drop_listed_file(path, search.lines(path), rows, dropped.name)
+        # If the change only turned to another thing that was there, the old one must not take its name.
+        was_there = search.words.count(dropped.new_name) and not dropped.level and not dropped.old_path
+        if was_there and any(definition_level(lines[row], dropped.name) for row in rows):
+            return ()
+        return rename_in_rows(path, lines, rows, dropped.name, dropped.new_name)
+    if new_path and all(find_whole(lines[row], dropped.old_path) >= 0 for row in rows):
+        return rename_in_rows(path, lines, rows, dropped.old_path, new_path)
+    names_deleted_file = not new_path and dropped.old_path.endswith(dropped.name)
+    if names_deleted_file and search.diff.kind_of(path) == FileKind.CONFIG:
+        return drop_listed_file(path, lines, rows, dropped.name)
     return ()
 
 

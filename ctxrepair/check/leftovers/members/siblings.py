@@ -8,9 +8,9 @@ from itertools import chain, islice, zip_longest
 
 import numpy as np
 
-from ctxrepair.check.leftovers.diff import Block
-from ctxrepair.check.leftovers.leftover import Spot
-from ctxrepair.check.leftovers.lines import (
+from ctxrepair.check.leftovers.leftover import Cause
+from ctxrepair.check.leftovers.reading.diff import Block
+from ctxrepair.check.leftovers.reading.lines import (
     find_whole,
     indentation,
     is_comment,
@@ -19,8 +19,8 @@ from ctxrepair.check.leftovers.lines import (
     names_in,
     tokens_of,
 )
-from ctxrepair.check.leftovers.paths import FileKind, stem_of, suffix_of
-from ctxrepair.check.leftovers.search import TextSearch
+from ctxrepair.check.leftovers.reading.paths import FileKind, stem_of, suffix_of
+from ctxrepair.check.leftovers.reading.search import TextSearch
 from ctxrepair.syntax.lexer import Tokens
 
 # These are choices.
@@ -43,7 +43,7 @@ _BETWEEN_ITEMS = re.compile(r"[,|;{}()\[\]]")
 class NewMember:
     name: str
     siblings: list[str]  # the nearest first
-    cause: Spot
+    cause: Cause
     suffix: str = ""  # of a file, whose stem is the name
     follows_first: bool = True  # it comes after its first sibling, not before it
     paths: list[str] = field(default_factory=list)  # to search, the likeliest first
@@ -103,7 +103,7 @@ def _member_at(name: str, block: Block, row: int, search: TextSearch) -> NewMemb
         by_nearness = filter(None, chain.from_iterable(zip_longest(earlier, later)))
         siblings = list(dict.fromkeys(by_nearness))[:MOST_SIBLINGS]
         if len(siblings) >= FEWEST_SIBLINGS and not _replaces_a_name(block, row):
-            return NewMember(name, siblings, Spot(block.file.path, row), follows_first=bool(earlier))
+            return NewMember(name, siblings, Cause(block.file.path, row), follows_first=bool(earlier))
     return None
 
 
@@ -187,7 +187,7 @@ def _style(name: str) -> tuple[bool, bool]:
 def _new_files(search: TextSearch) -> Iterator[NewMember]:
     """A new file among those of its folder that have the same suffix, or a new folder among folders."""
     diff = search.diff
-    created = [path for path in diff.created if path not in diff.moves.values()]
+    created = sorted(set(diff.created) - set(diff.moves.values()))
     seen = set()
     for path in created[: 2 * MOST_MEMBERS]:
         if diff.kind_of(path) in (None, FileKind.CHANGELOG):
@@ -205,7 +205,7 @@ def _new_files(search: TextSearch) -> Iterator[NewMember]:
         by_nearness = chain.from_iterable(zip_longest(ordered[:position][::-1], ordered[position:]))
         siblings = list(filter(None, by_nearness))[:MOST_SIBLINGS]
         if len(siblings) >= FEWEST_SIBLINGS:
-            yield NewMember(stem_of(entry), siblings, Spot(path), suffix_of(entry), position > 0)
+            yield NewMember(stem_of(entry), siblings, Cause(path), suffix_of(entry), position > 0)
 
 
 def _new_entry(path: str, old_paths: list[str]) -> tuple[str, set[str]]:
@@ -225,8 +225,7 @@ def _files_to_search(member: NewMember, search: TextSearch) -> list[str]:
     for sibling in member.siblings:
         held[words.files_with(sibling)] += 1
     scores = words.shared_rarity(member.siblings) * (held >= FEWEST_SIBLINGS)
-    scores /= np.log(words.vocabulary_sizes + 100)  # a large file shares words with anything
-    paths = search.likeliest_files(scores, member.cause.path, FILES_SEARCHED)
+    paths = search.likeliest_files(words.per_size(scores), member.cause.path, FILES_SEARCHED)
     if member.cause.row is None:
         return paths
     return list(dict.fromkeys([member.cause.path, *paths]))

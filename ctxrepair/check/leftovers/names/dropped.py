@@ -1,17 +1,23 @@
 """The clues to stale names and unused definitions: the names and files that the change took away."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 import numpy as np
 
-from ctxrepair.check.leftovers.diff import Block
-from ctxrepair.check.leftovers.leftover import Spot
-from ctxrepair.check.leftovers.lines import definition_level, is_compound, is_name, is_version, names_in
-from ctxrepair.check.leftovers.paths import FileKind, folder_of, folders_down_to, name_of, stem_of
-from ctxrepair.check.leftovers.rewrites import Action, LineRewrite
-from ctxrepair.check.leftovers.search import TextSearch
+from ctxrepair.check.leftovers.leftover import Cause
+from ctxrepair.check.leftovers.reading.lines import (
+    definition_level,
+    is_compound,
+    is_name,
+    is_version,
+    names_in,
+)
+from ctxrepair.check.leftovers.reading.paths import FileKind, folder_of, folders_down_to, name_of, stem_of
+from ctxrepair.check.leftovers.reading.search import TextSearch
+from ctxrepair.check.leftovers.same_edit.rewrites import Action, LineRewrite
 from ctxrepair.syntax.words import words
 
 # These are choices.
@@ -20,7 +26,9 @@ MOST_NAMES_OF_FILES = 30
 MOST_SOUGHT_ELSEWHERE = 50
 MOST_HOLDERS = 15  # untouched files; a name that more of them have is still in use
 FILES_SEARCHED = 8
+MOST_LINES_TRIED = 20  # for the one that defined a name
 SHORTEST_NAME = 3
+WEIGHT_OF_DEFINITION = 0.25  # beside rarity, in the order of the search
 
 
 @dataclass
@@ -28,11 +36,11 @@ class DroppedName:
     """More lines lost it than gained it, or it is that of a file that is gone."""
 
     name: str
-    cause: Spot
+    cause: Cause
     line: str = ""  # the removed line that best shows what it was; empty for a file
     level: int = 0  # how sure it is that this line defined it
     new_name: str = ""  # if it was plainly renamed
-    lost_by: dict[str, Spot] = field(default_factory=dict)  # by path, a place in each file that lost it
+    lost_by: dict[str, Cause] = field(default_factory=dict)  # by path, a place in each file that lost it
     old_path: str = ""  # of the file that had this name
     respelled: bool = False  # it is another way to write the name that went, as DRY_RUN is of dry-run
     holders: int = 0  # untouched files that have it
@@ -45,7 +53,7 @@ def find_dropped_names(search: TextSearch, rewrites: list[LineRewrite]) -> list[
     renames = _renames(rewrites)
     for name in dropped:
         name.new_name = renames.get(name.name, "")
-    dropped.sort(key=lambda name: -search.words.rarity(name.name) - name.level / 4)
+    dropped.sort(key=lambda name: -search.words.rarity(name.name) - WEIGHT_OF_DEFINITION * name.level)
     gone = list(islice(chain(_names_of_folders(search), _names_of_files(search)), MOST_NAMES_OF_FILES))
     dropped = gone + dropped[:MOST_NAMES]
 
@@ -66,34 +74,26 @@ def find_dropped_names(search: TextSearch, rewrites: list[LineRewrite]) -> list[
 
 def _names_of_removed_lines(search: TextSearch) -> dict[str, DroppedName]:
     diff = search.diff
+    lost = set(filter(_could_be_stale, diff.removed_names - diff.added_names))
     dropped: dict[str, DroppedName] = {}
+    lines_tried: Counter[str] = Counter()
     for block in diff.blocks:
         if diff.kind_of(block.file.path) == FileKind.CHANGELOG:
             continue
         for old_row, line in zip(block.old_rows, block.removed, strict=True):
-            for name in names_in(line):
-                is_plain_number = name[0].isdigit() and not is_version(name)
-                if len(name) < SHORTEST_NAME or is_plain_number:
-                    continue
-                if diff.removed_names[name] > diff.added_names[name]:
-                    _note_removal(dropped, name, line, _spot_of(block, old_row))
+            cause = block.cause(old_row)
+            for name in filter(lost.__contains__, names_in(line)):
+                known = dropped.setdefault(name, DroppedName(name, cause, line))
+                known.lost_by.setdefault(cause.path, cause)
+                lines_tried[name] += 1
+                if lines_tried[name] <= MOST_LINES_TRIED and definition_level(line, name) > known.level:
+                    known.cause, known.line, known.level = cause, line, definition_level(line, name)
     return dropped
 
 
-def _note_removal(dropped: dict[str, DroppedName], name: str, line: str, spot: Spot) -> None:
-    known = dropped.setdefault(name, DroppedName(name, spot, line))
-    if spot.path in known.lost_by and known.level:
-        return
-    known.lost_by.setdefault(spot.path, spot)
-    level = definition_level(line, name)
-    if level > known.level:
-        known.cause, known.line, known.level = spot, line, level
-
-
-def _spot_of(block: Block, old_row: int) -> Spot:
-    if not block.file.new_lines:
-        return Spot(block.file.path)
-    return Spot(block.file.path, block.edited_rows.get(old_row, block.rows.start))
+def _could_be_stale(name: str) -> bool:
+    is_plain_number = name[0].isdigit() and not is_version(name)
+    return len(name) >= SHORTEST_NAME and not is_plain_number
 
 
 def _renames(rewrites: list[LineRewrite]) -> dict[str, str]:
@@ -117,7 +117,7 @@ def _names_of_folders(search: TextSearch) -> Iterator[DroppedName]:
         gone = [folder for folder in folders_down_to(folder_of(path)) if folder not in in_use]
         if gone and gone[0] not in seen and names_in(gone[0]) and diff.kind_of(path) is not None:
             seen.add(gone[0])
-            yield DroppedName(_last_two_parts(gone[0]), Spot(diff.moves.get(path, path)), old_path=path)
+            yield DroppedName(_last_two_parts(gone[0]), Cause(diff.moves.get(path, path)), old_path=path)
 
 
 def _names_of_files(search: TextSearch) -> Iterator[DroppedName]:
@@ -140,10 +140,10 @@ def _names_of_files(search: TextSearch) -> Iterator[DroppedName]:
             spellings[stem_of(path)] = stem_of(new_path)
 
         for name, new_name in spellings.items():
-            # After a move to another folder, a path needs more than its last part replaced.
-            is_known = folder_of(new_path) == folder_of(path)
+            if folder_of(new_path) != folder_of(path):  # more than the last part of a path must change
+                new_name = ""
             if any(map(is_name, name)):
-                yield DroppedName(name, Spot(new_path or path), new_name=new_name * is_known, old_path=path)
+                yield DroppedName(name, Cause(new_path or path), new_name=new_name, old_path=path)
 
 
 def _last_two_parts(path: str) -> str:
@@ -156,15 +156,7 @@ def _other_spellings(dropped: DroppedName, search: TextSearch) -> Iterator[Dropp
     new_spellings = _spellings(dropped.new_name)
     for spelling, new_name in zip(_spellings(dropped.name), new_spellings, strict=True):
         if spelling != dropped.name and spelling not in search.diff.removed_names:
-            yield DroppedName(
-                spelling,
-                dropped.cause,
-                dropped.line,
-                dropped.level,
-                new_name,
-                dropped.lost_by,
-                respelled=True,
-            )
+            yield replace(dropped, name=spelling, new_name=new_name, respelled=True, paths=[])
 
 
 def _spellings(name: str) -> tuple[str, ...]:
@@ -184,7 +176,7 @@ def _choose_files(dropped: DroppedName, search: TextSearch) -> None:
     scores = np.zeros(len(index.paths))
     scores[files] = 1
     if not is_one_word:  # files that merely have each of its words are mostly large ones
-        scores *= (1 + index.shared_rarity(names_in(dropped.line))) / np.log(index.vocabulary_sizes + 10)
+        scores *= index.per_size(1 + index.shared_rarity(names_in(dropped.line)))
 
     touched = search.diff.touched & index.file_numbers.keys()
     edited_holders = sorted(index.file_numbers[path] for path in touched if scores[index.file_numbers[path]])

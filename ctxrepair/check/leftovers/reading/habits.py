@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ctxrepair.check.leftovers.diff import TextDiff
 from ctxrepair.check.leftovers.leftover import Features
+from ctxrepair.check.leftovers.reading.diff import TextDiff
 from ctxrepair.impact.reasons import Reason, ReasonKind
 from ctxrepair.index.companions import Companion, companions_of
 from ctxrepair.index.history import History

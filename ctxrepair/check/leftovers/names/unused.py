@@ -3,13 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from ctxrepair.check.leftovers.dropped_names import DroppedName
 from ctxrepair.check.leftovers.leftover import Leftover, Spot
-from ctxrepair.check.leftovers.lines import CLEAR_DEFINITION, find_whole, is_comment, is_import, line_features
-from ctxrepair.check.leftovers.mending import drop_import
-from ctxrepair.check.leftovers.paths import FileKind
-from ctxrepair.check.leftovers.search import TextSearch
-from ctxrepair.check.leftovers.stale_names import NameMention, dropped_name_features, mentions_of
+from ctxrepair.check.leftovers.names.dropped import DroppedName
+from ctxrepair.check.leftovers.names.mending import drop_import
+from ctxrepair.check.leftovers.names.stale import NameMention, dropped_name_features, mentions_of
+from ctxrepair.check.leftovers.reading.lines import (
+    CLEAR_DEFINITION,
+    find_whole,
+    is_comment,
+    is_import,
+    line_features,
+)
+from ctxrepair.check.leftovers.reading.paths import FileKind
+from ctxrepair.check.leftovers.reading.search import TextSearch
 from ctxrepair.impact.reasons import Reason, ReasonKind
 
 MOST_DEFINITIONS = 3  # such as a prototype, a body, and one more for another platform
