@@ -1,6 +1,8 @@
 """The change that is judged. Every source of warnings asks this, so its files are read and diffed once."""
 
+from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ctxrepair.check.sides import only_moved, own_edits
 from ctxrepair.index.changes import Edit
@@ -9,6 +11,12 @@ from ctxrepair.index.project import Project
 from ctxrepair.index.texts import ChangedFile, Texts, changed_files
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.repo.state import unpushed_commits
+from ctxrepair.syntax.languages import language_in
+from ctxrepair.text import Unreadable
+
+if TYPE_CHECKING:
+    from ctxrepair.index.outlines import ChangedOutlines
+    from ctxrepair.syntax.parse import Parsed
 
 
 class Change:
@@ -43,6 +51,22 @@ class Change:
     def method_edits(self) -> list[Edit] | None:
         """In the code that results may come from. None if too many files have some."""
         return own_edits(self.project, self.old, self.new)
+
+    @cached_property
+    def outlines(self) -> "list[ChangedOutlines]":
+        """Of every source file that differs, whatever its role."""
+        from ctxrepair.index.outlines import changed_outlines
+
+        return list(changed_outlines(self.old, self.new, self.files))
+
+    def parsed(self, path: str) -> "Parsed | None":
+        """Any source file after the change. None if it cannot be read."""
+        from ctxrepair.index.outlines import parse_lines
+
+        language, lines = language_in(self.new, path), self.new_texts.lines(path)
+        with suppress(Unreadable):
+            return parse_lines(language, lines) if language and lines else None
+        return None
 
     @cached_property
     def old_index(self) -> Index:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ctxrepair.check.breakages import breakages_of
 from ctxrepair.check.choosing import MOST_DOUBTS
 from ctxrepair.check.model import CheckModel
+from ctxrepair.check.partners import breakages_of
 from ctxrepair.check.rules import FIXED_RULES, FIXED_RULES_IF_TINY
 from ctxrepair.check.sides import is_bulk
 from ctxrepair.check.suspects import Suspect, SuspectFinder

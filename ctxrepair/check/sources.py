@@ -2,6 +2,8 @@
 
 from contextlib import nullcontext
 
+from ctxrepair.check.breakages.query import find_breakages
+from ctxrepair.check.breakages.warnings import THRESHOLDS
 from ctxrepair.check.change import Change
 from ctxrepair.check.choosing import Candidate
 from ctxrepair.check.leftovers.query import find_leftovers
@@ -26,7 +28,8 @@ def prepare(project: Project, snapshot: Snapshot) -> None:
 
 
 def find_certain(change: Change) -> list[Candidate]:
-    return []
+    """With the few doubts that come of the same search."""
+    return [Candidate(result, THRESHOLDS) for result in find_breakages(change)]
 
 
 def find_doubts(

@@ -13,22 +13,23 @@ from ctxrepair.index.project import Project, report_skipped
 from ctxrepair.index.targets import resolve_targets
 from ctxrepair.index.texts import Texts
 from ctxrepair.index.uses.search import Use, find_uses
-from ctxrepair.repo.snapshot import Snapshot
 
 
 def list_uses(project: Project, target: str, rev: str | None = None) -> Report:
     snapshot = project.snapshot(rev)
     targets = resolve_targets(project, snapshot, [target])
+    texts = Texts(snapshot)
     results = []
     if targets.methods or targets.declarations:
         found = find_uses(project, targets)
         report_skipped(found.searched)
         results += _one_for_each_statement(found.uses)
     for path in targets.files:
-        results += _lines_naming_file(project, snapshot, path)
+        results += _lines_naming_file(project, texts, path)
     if not results:
         notice("no use was found; reflection, generated code and other projects are out of sight")
-    return Report(tuple(targets.places()), tuple(results))
+    texts.prepare(result.method.path for result in results)
+    return Report(tuple(targets.places()), tuple(results), texts=texts)
 
 
 def _one_for_each_statement(uses: list[Use]) -> list[Result]:
@@ -53,12 +54,11 @@ def _kind_of(use: Use) -> ReasonKind:
     return ReasonKind.IMPORTS_TARGET if use.imports else ReasonKind.REFERS_TO_TARGET
 
 
-def _lines_naming_file(project: Project, snapshot: Snapshot, path: str) -> list[Result]:
+def _lines_naming_file(project: Project, texts: Texts, path: str) -> list[Result]:
     """In any text file. A line that has the whole path is certain."""
-    target = whole_file(path)
+    snapshot, target = texts.snapshot, whole_file(path)
     naming = re.compile(rf"(?<![\w.-]){re.escape(target.name)}(?![\w-])")
     paths = [other for other in read_mentions(project, snapshot).files_with(target.name) if other != path]
-    texts = Texts(snapshot)
     texts.prepare(paths)
 
     results = []

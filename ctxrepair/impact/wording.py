@@ -101,6 +101,12 @@ def sentence(reason: Reason) -> str:
             return f"still uses it{at_line}, but it is now {names}"
         case ReasonKind.USES_MOVED:
             return f"still uses it{at_line}, but it is now in {names}"
+        case ReasonKind.OVERRIDES_REMOVED:
+            return "still overrides it, but it is gone"
+        case ReasonKind.OVERRIDES_RENAMED:
+            return f"still overrides it, but it is now {names}"
+        case ReasonKind.OLD_PROTOTYPE:
+            return f"still declares it with the old parameters,{at_line}"
         case ReasonKind.UNKNOWN_KEYWORD:
             return f"still passes {names}{at_line}, which it no longer takes"
         case ReasonKind.NOT_IMPLEMENTED:

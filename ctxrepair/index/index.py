@@ -88,6 +88,10 @@ class Index(Tables):
         return _describe(entry, self.label(method), line, end_line, self._clashes[method])
 
     @cached_property
+    def scope_file(self) -> np.ndarray:
+        return owners_of(self.files.scope_count)
+
+    @cached_property
     def declaration_file(self) -> np.ndarray:
         return owners_of(self.files.declaration_count)
 

@@ -8,6 +8,7 @@ from ctxrepair.index.texts import ChangedFile
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.alignment import common_ends
 from ctxrepair.syntax.extract import definitions
+from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.outline import Outline
 from ctxrepair.syntax.parse import Parsed, parse
@@ -29,13 +30,13 @@ def changed_outlines(
     for path, file in files.items():
         if language := language_in(new if path in new.blobs else old, path):
             with suppress(Unreadable):
-                before = parse(language, _text(file.old_lines))
-                after = parse(language, _text(file.new_lines), before)
+                before = parse_lines(language, file.old_lines)
+                after = parse_lines(language, file.new_lines, before)
                 yield _outlines(path, before, after)
 
 
-def _text(lines: tuple[str, ...]) -> str:
-    return "".join(f"{line}\n" for line in lines)
+def parse_lines(language: Language, lines: tuple[str, ...], like: Parsed | None = None) -> Parsed:
+    return parse(language, "".join(f"{line}\n" for line in lines), like)
 
 
 def _outlines(path: str, before: Parsed, after: Parsed) -> ChangedOutlines:
@@ -50,6 +51,8 @@ def _outlines(path: str, before: Parsed, after: Parsed) -> ChangedOutlines:
 
 
 def _names(outline: Outline) -> list[object]:
-    names: list[object] = [(method.local_name, method.parameters) for method in outline.methods]
+    names: list[object] = [
+        (method.local_name, method.parameters, method.is_abstract) for method in outline.methods
+    ]
     names += [declaration.local_name for declaration in outline.declarations]
     return names + [(imported.local, imported.full_name) for imported in outline.imported]

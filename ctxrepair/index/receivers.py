@@ -119,7 +119,11 @@ class Receivers:
         if written_receiver.endswith("::") and receiver not in self.language.self_names:  # a type or a module
             return self.for_type(receiver)
         keys = self.for_value(method, receiver, offset)
-        return keys + _guesses(keys, name) if self.language.guesses_receivers else keys
+        guesses = _guesses(keys, name) if self.language.guesses_receivers else ()
+        may_be_package = not keys and self.language.family == "jvm" and _DOTTED_NAME.fullmatch(receiver)
+        if may_be_package and not self.variables.find(method, receiver.partition(".")[0], offset):
+            keys = (receiver,)
+        return keys + guesses
 
     def _extended_by(self, method: Method) -> str:
         """The type to which an extension method adds itself."""

@@ -137,8 +137,6 @@ class Values:
         if self._text(receiver[1], offset).strip() == "::":
             return name, Value(self.receivers.for_member(method, name, f"{written}::", offset))
         keys = self.receivers.for_member(method, name, written, offset)
-        if name[:1].isupper() and _NAMES.fullmatch(written):  # it may be a type after its package
-            keys += (written,)
         return name, self._with_keys(self.of_expression(method, receiver), keys)
 
     def _with_keys(self, receiver: Value, keys: Keys) -> Value:

@@ -106,6 +106,7 @@ class Language:
     test_paths: str  # a pattern for where tests live, beyond the folders common to all languages
     keywords: frozenset[str]  # the words that `fix` never takes for names
     idioms: Idioms
+    builtins: frozenset[str] = frozenset()  # the names that need no import
     line_comment: str = "//"
     lexicon: Lexicon = Lexicon()
     more_queries: tuple[str, ...] = ()  # files shared with a related language
@@ -133,6 +134,7 @@ class Language:
     trailing_arguments: tuple[str, ...] = ()  # nodes after a call's brackets that are arguments too
     implicit_self: bool = False  # members can be named without a receiver
     overloads: bool = False  # parameters are part of a method's identity
+    dynamic: bool = False  # a member can be added at run time
     assigning_declares: bool = False  # so a variable keeps its type when it is given another value
     constructs_by_call: bool = False  # `Foo()` makes a Foo
     reexports: bool = False  # an import may name a package that merely passes the thing on

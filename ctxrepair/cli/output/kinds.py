@@ -36,13 +36,18 @@ KINDS = (
         "broken-call",
         "A call no longer fits",
         "The parameters changed, and a call still passes the old number of arguments or an old keyword.",
-        (ReasonKind.OLD_ARGUMENTS, ReasonKind.UNKNOWN_KEYWORD),
+        (ReasonKind.OLD_ARGUMENTS, ReasonKind.UNKNOWN_KEYWORD, ReasonKind.OLD_PROTOTYPE),
     ),
     WarningKind(
         "broken-implementation",
         "An implementation no longer fits",
         "An interface or a base class changed, and a type that implements it did not.",
-        (ReasonKind.NOT_IMPLEMENTED, ReasonKind.OLD_PARAMETERS),
+        (
+            ReasonKind.NOT_IMPLEMENTED,
+            ReasonKind.OLD_PARAMETERS,
+            ReasonKind.OVERRIDES_REMOVED,
+            ReasonKind.OVERRIDES_RENAMED,
+        ),
     ),
     WarningKind(
         "missing-import",

@@ -26,6 +26,7 @@ from ctxrepair.store.arrays import Arrays
 from ctxrepair.syntax.extract import outline_file
 from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.limits import time_limit
+from ctxrepair.syntax.outline import DeclarationKind
 from ctxrepair.text import Unreadable
 
 FILES_PER_JOB = 12
@@ -42,6 +43,9 @@ class Thing(NamedTuple):
 
     def place(self, index: Index) -> Place:
         return index.method(self.number) if self.is_method else index.declaration(self.number)
+
+    def is_prototype(self, index: Index) -> bool:
+        return not self.is_method and index.declarations.kind[self.number] == DeclarationKind.PROTOTYPE
 
 
 class Meaning(NamedTuple):

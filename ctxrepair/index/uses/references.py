@@ -30,7 +30,10 @@ class Trait(Flag):
     OPTIONAL = auto()  # the code copes with its being absent, as under `typeof` or `except ImportError`
     TYPED_RECEIVER = auto()  # the class of its receiver is written down
     IMPORTED = auto()  # an import gives the name its meaning
-    MACRO = auto()  # in the body of one
+    WILDCARD = auto()  # or else one that imports everything may
+    MACRO_BODY = auto()
+    SHORTHAND = auto()  # as in `{price}`, where it is a key as well
+    WHOLE_STRING = auto()
     LOOSE = auto()  # outside any method
 
 
@@ -57,6 +60,7 @@ class ReferenceReader:
         self._language = values.language
         self._root = readable(self._outline.parsed).parsed.tree.root_node
         self._calls = questions
+        self._has_wildcards = self._language.name != "rust" and bool(self._outline.wildcards)
         self._locals: set[tuple[Method | None, str]] = set()
 
     def read(self, names: set[str]) -> list[tuple[Reference, Question]]:
@@ -115,7 +119,8 @@ class ReferenceReader:
         node = self._root.named_descendant_for_byte_range(*call.span) or self._root
         offset = self._outline.parsed.code.find(name.encode(), call.offset, call.span[1])
         is_local = self._is_local(name, call.offset) and not self._language.overloads
-        if offset < 0 or (is_local and not call.receiver):
+        in_macro = node.parent and node.parent.type == "token_tree"  # whose flat tokens hide a call's path
+        if offset < 0 or in_macro or (is_local and not call.receiver):
             return None
         language = self._language
         arguments = arguments_of(node, bool(language.idioms.named_argument), language.trailing_arguments)
@@ -147,7 +152,17 @@ class ReferenceReader:
         if occurrence.role == Role.MEMBER and _is_defined_member(occurrence):
             traits = Trait.ASSIGNED
         question = Question(method, name, self._values.number(value))
-        return self._reference(occurrence, traits, question)._replace(alias=alias), question
+        reference = self._reference(occurrence, traits, question)._replace(alias=alias)
+        if is_prototype:
+            reference = reference._replace(arguments=self._parameters_at(occurrence.offset))
+        return reference, question
+
+    def _parameters_at(self, offset: int) -> Arguments | None:
+        """A prototype must fit its function as a call must."""
+        for declared in self._outline.declarations:
+            if declared.kind == DeclarationKind.PROTOTYPE and declared.start <= offset < declared.end:
+                return Arguments(len(declared.parameters), ())
+        return None
 
     def _of_bare(self, method: Method, occurrence: Occurrence) -> tuple[Occurrence, str, Value]:
         name, offset = occurrence.name, occurrence.offset
@@ -210,9 +225,15 @@ class ReferenceReader:
             traits |= Trait.TYPED_RECEIVER
         if occurrence.role == Role.BARE and occurrence.name in self._receivers.imports:
             traits |= Trait.IMPORTED
+        if self._has_wildcards and not occurrence.name[:1].isupper():
+            traits |= Trait.WILDCARD
         if occurrence.node.type == "preproc_arg":
-            traits |= Trait.MACRO
-        if _is_optional(occurrence.node):
+            traits |= Trait.MACRO_BODY
+        if "shorthand" in occurrence.node.type + (occurrence.node.parent or occurrence.node).type:
+            traits |= Trait.SHORTHAND
+        if occurrence.role == Role.TEXT and text_of(occurrence.node) == occurrence.name:
+            traits |= Trait.WHOLE_STRING
+        if is_optional(occurrence.node):
             traits |= Trait.OPTIONAL
         if not self._outline.method_around(occurrence.offset):
             traits |= Trait.LOOSE
@@ -256,7 +277,7 @@ def _names_code(occurrence: Occurrence) -> bool:
     return False
 
 
-def _is_optional(node: Node) -> bool:
+def is_optional(node: Node) -> bool:
     for outer in ancestors(node):
         if outer.type in ("try_statement", "with_statement") and _EXPECTS_FAILURE.search(text_of(outer)):
             return True

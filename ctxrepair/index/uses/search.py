@@ -13,9 +13,9 @@ from ctxrepair.index.project import Project
 from ctxrepair.index.targets import Targets
 from ctxrepair.index.uses.probe import Meaning, Probe, Thing
 from ctxrepair.index.uses.references import Reference, Trait
+from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.occurrences import Role
-from ctxrepair.syntax.outline import DeclarationKind
 
 MOST_RENAMES = 3  # re-exports in a row that each give the target another name
 
@@ -35,11 +35,11 @@ class Uses(NamedTuple):
     searched: Index  # of the files that were read, with no graph
 
 
-def find_uses(project: Project, targets: Targets) -> Uses:
-    """In tests too, but not in what `ctx.exclude` leaves out."""
+def find_uses(project: Project, targets: Targets, only_indexed: bool = False) -> Uses:
+    """In tests too, unless `only_indexed`, but not in what `ctx.exclude` leaves out."""
     things = [Thing(True, number) for number in targets.methods]
     things += [Thing(False, number) for number in targets.declarations]
-    search = _Search(project, targets.index, things)
+    search = _Search(project, targets.index, things, only_indexed)
     for _ in range(MOST_RENAMES):
         uses = search.run()
         if not search.learn_aliases():
@@ -49,12 +49,14 @@ def find_uses(project: Project, targets: Targets) -> Uses:
     )
 
 
-def files_naming(project: Project, index: Index, mentions: Mentions, name: str, family: str) -> list[str]:
+def files_naming(
+    project: Project, snapshot: Snapshot, mentions: Mentions, name: str, family: str
+) -> list[str]:
     """The source files that could refer to something of that name in a family of languages."""
     paths = []
     for path in mentions.files_with(name):
-        language = language_in(index.snapshot, path)
-        if language and language.family == family and project.role(index.snapshot, path) != "excluded":
+        language = language_in(snapshot, path)
+        if language and language.family == family and project.role(snapshot, path) != "excluded":
             paths.append(path)
     return paths
 
@@ -69,7 +71,8 @@ def heirs_of(index: Index, scope: int) -> set[str]:
 class _Search:
     probe: Probe
 
-    def __init__(self, project: Project, index: Index, things: list[Thing]) -> None:
+    def __init__(self, project: Project, index: Index, things: list[Thing], only_indexed: bool) -> None:
+        self._only_indexed = only_indexed
         self._project = project
         self._index = index
         self._mentions = read_mentions(project, index.snapshot)
@@ -84,8 +87,9 @@ class _Search:
     def _seek(self, name: str, target: Place, beside: tuple[str, ...] = ()) -> None:
         language = language_in(self._index.snapshot, target.path)
         assert language
-        for path in files_naming(self._project, self._index, self._mentions, name, language.family):
-            self._sought.setdefault(path, set()).update((name, *beside))
+        for path in files_naming(self._project, self._index.snapshot, self._mentions, name, language.family):
+            if path in self._index.file_numbers or not self._only_indexed:
+                self._sought.setdefault(path, set()).update((name, *beside))
 
     def _seek_constructions(self, constructor: int, target: Place) -> None:
         """A constructor is called by the name of its class, of an heir, or as `super`."""
@@ -177,14 +181,8 @@ def _nearest(
     """A call means a method if it can, and anything else means a declaration if one is as near."""
     if Trait.CALL in reference.traits and methods:
         return methods
-    real = []
-    for meaning in meanings:
-        if (
-            meaning.thing.is_method
-            or index.declarations.kind[meaning.thing.number] != DeclarationKind.PROTOTYPE
-        ):
-            real.append(meaning)
-    nearest = [meaning for meaning in real or meanings if meaning.cost == (real or meanings)[0].cost]
+    defined = [meaning for meaning in meanings if not meaning.thing.is_prototype(index)] or meanings
+    nearest = [meaning for meaning in defined if meaning.cost == defined[0].cost]
     declarations = [meaning for meaning in nearest if not meaning.thing.is_method]
     return declarations if declarations and Trait.PROTOTYPE not in reference.traits else nearest
 
@@ -199,7 +197,7 @@ def _may_mean(index: Index, reference: Reference, thing: Thing) -> bool:
     is_member = bool(index.scopes.is_class[scope])
     match reference.role:
         case Role.TEXT:
-            return Trait.MACRO in reference.traits
+            return Trait.MACRO_BODY in reference.traits
         case Role.MEMBER:
             return Trait.TYPED_RECEIVER not in reference.traits
         case Role.KEY:

@@ -58,6 +58,10 @@ _KEYWORDS = """
     break case chan const continue default defer else false for func go if map nil range return select
     struct switch true var while
 """
+_BUILTINS = """
+    any append bool byte cap clear close comparable complex copy delete error float32 float64 int int32
+    int64 len make max min new panic print println recover rune string uint uint32 uint64
+"""
 _IDIOMS = Idioms(
     null="nil",
     this="",
@@ -86,5 +90,6 @@ LANGUAGE = Language(
     guesses_receivers=True,
     line_ends_matter=True,
     keywords=frozenset(_KEYWORDS.split()),
+    builtins=frozenset(_BUILTINS.split()),
     idioms=_IDIOMS,
 )

@@ -38,6 +38,17 @@ _KEYWORDS = """
     final finally float for if implements import instanceof int long new null private protected public
     return short static super switch synchronized this throw throws true try void volatile while
 """
+_BUILTINS = """
+    AssertionError ArithmeticException ArrayIndexOutOfBoundsException Appendable AutoCloseable Boolean Byte
+    CharSequence Character Class ClassCastException ClassLoader ClassNotFoundException
+    CloneNotSupportedException Cloneable Comparable Deprecated Double Enum Error Exception Float
+    FunctionalInterface IllegalAccessException IllegalArgumentException IllegalStateException
+    IndexOutOfBoundsException InstantiationException Integer InterruptedException Iterable Long Math Module
+    NoSuchFieldException NoSuchMethodException NullPointerException Number NumberFormatException Object
+    Override Package Process ProcessBuilder Readable Record Runnable Runtime RuntimeException SafeVarargs
+    SecurityException Short StackTraceElement String StringBuffer StringBuilder SuppressWarnings System
+    Thread ThreadLocal Throwable UnsupportedOperationException Void
+"""
 _IDIOMS = Idioms(
     present=("$ != null", "!$.isEmpty()"),
     absent=("$ == null", "$.isEmpty()"),
@@ -60,5 +71,6 @@ LANGUAGE = Language(
     overloads=True,
     trailing_commas=("}",),
     keywords=frozenset(_KEYWORDS.split()),
+    builtins=frozenset(_BUILTINS.split()),
     idioms=_IDIOMS,
 )

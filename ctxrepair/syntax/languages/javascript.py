@@ -24,6 +24,20 @@ _KEYWORDS = """
     for function if import in instanceof let new null of return static super switch this throw true try
     typeof undefined var while yield
 """
+_BUILTINS = """
+    AbortController AbortSignal Array ArrayBuffer AsyncIterable Awaited BigInt Blob Boolean Buffer Comment
+    CustomEvent DataView Date Document Element Error Event EventTarget Exclude Extract File FormData
+    Function HTMLElement Headers Image Infinity Intl Iterable Iterator JSON JSX Location Map Math MouseEvent
+    NaN Node NodeJS NonNullable Notification Number Object Omit Option Parameters Partial Pick Promise
+    PromiseLike Proxy Range React Readonly ReadonlyArray ReadableStream Record Reflect RegExp Request
+    Required Response ReturnType Selection Set Storage String Symbol Text TextDecoder TextEncoder TypeError
+    URL URLSearchParams Uint8Array WeakMap WeakRef WeakSet WebSocket Window Worker WritableStream after
+    afterAll afterEach alert arguments atob before beforeAll beforeEach btoa clearInterval clearTimeout
+    close console context crypto describe document event expect exports fetch global globalThis history
+    isFinite isNaN it jest localStorage location module name navigator open parseFloat parseInt performance
+    process queueMicrotask requestAnimationFrame require screen self setImmediate setInterval setTimeout
+    structuredClone test vi window
+"""
 _IDIOMS = Idioms(
     present=("$", "$ != null", "$ !== undefined"),
     absent=("!$", "$ == null", "$ === undefined"),
@@ -50,5 +64,7 @@ LANGUAGE = Language(
     guesses_receivers=True,
     line_ends_matter=True,
     keywords=frozenset(_KEYWORDS.split()),
+    builtins=frozenset(_BUILTINS.split()),
+    dynamic=True,
     idioms=_IDIOMS,
 )

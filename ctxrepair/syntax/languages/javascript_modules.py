@@ -24,7 +24,7 @@ _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 
 
 def modules_of(path: str, _package: str) -> tuple[str, ...]:
-    return _dotted_path(path) or "index", module_of_path(path)
+    return _dotted_path(re.sub(r"\.(vue|svelte)$", "", path)) or "index", module_of_path(path)
 
 
 def module_of_path(path: str) -> str:

@@ -61,6 +61,14 @@ _KEYWORDS = """
     as break case catch class continue default do else false finally for fun if in is new null object
     override private return super suspend switch this throw true try val var when while
 """
+_BUILTINS = """
+    Any Array ArrayDeque ArrayList Boolean Byte ByteArray Char CharSequence Collection Comparable Comparator
+    Deprecated Double Enum Error Exception Float Function HashMap HashSet Int IntArray Iterable Iterator
+    Lazy LinkedHashMap List Long Map MutableList MutableMap MutableSet Nothing Number Pair Regex Result
+    Sequence Set Short String StringBuilder Suppress Throwable Triple Unit also apply assert buildList
+    buildString check checkNotNull error it lazy let listOf mapOf maxOf minOf print println repeat require
+    requireNotNull run setOf use with
+"""
 _IDIOMS = Idioms(
     terminator="",
     present=("$ != null", "$.isNotEmpty()"),
@@ -89,5 +97,6 @@ LANGUAGE = Language(
     line_ends_matter=True,
     statement_starters=("+", "-", "*", "[", "++", "--", "::"),
     keywords=frozenset(_KEYWORDS.split()),
+    builtins=frozenset(_BUILTINS.split()),
     idioms=_IDIOMS,
 )

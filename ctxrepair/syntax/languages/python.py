@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import builtins
 import posixpath
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -125,6 +126,8 @@ LANGUAGE = Language(
     one_tuples=("tuple", "tuple_pattern", "subscript", "type_parameter", "expression_list"),
     line_ends_matter=True,
     keywords=frozenset(_KEYWORDS.split()),
+    builtins=frozenset([*dir(builtins), "WindowsError", "basestring", "long", "unicode", "xrange"]) - {"_"},
+    dynamic=True,
     idioms=_IDIOMS,
     line_comment="#",
     lexicon=_LEXICON,

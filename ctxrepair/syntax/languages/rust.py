@@ -104,6 +104,12 @@ _KEYWORDS = """
     as async await break continue else false fn for if impl in let loop match move mut None pub ref return
     true unsafe use while
 """
+_BUILTINS = """
+    AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend Fn FnMut
+    FnOnce From FromIterator Future Into IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd
+    Result Self Send Sized Some String Sync ToOwned ToString TryFrom TryInto Unpin Vec align_of drop size_of
+    size_of_val
+"""
 _IDIOMS = Idioms(
     null="None",
     this="self",
@@ -133,5 +139,6 @@ LANGUAGE = Language(
     guesses_receivers=True,
     one_tuples=("tuple_expression", "tuple_pattern", "tuple_type", "token_repetition", "token_tree_pattern"),
     keywords=frozenset(_KEYWORDS.split()),
+    builtins=frozenset(_BUILTINS.split()),
     idioms=_IDIOMS,
 )

@@ -1,0 +1,169 @@
+"""The names that a change took away, and the methods whose parameters it changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from ctxrepair.index.outlines import ChangedOutlines
+from ctxrepair.syntax.language import EVERYTHING, Language
+from ctxrepair.syntax.lexer import find_tokens_between_comments
+from ctxrepair.syntax.outline import Declaration, DeclarationKind, Method, Outline, Scope
+
+Definition = Method | Declaration
+
+LIKENESS_OF_RENAMED = 0.8  # of the tokens; a method is often touched up as it is renamed
+MOST_COMPARED = 30  # added things for one that was removed; more are a rewrite
+MOST_TOKENS_COMPARED = 400
+
+
+class Successor(NamedTuple):
+    path: str
+    name: str
+    is_drop_in: bool  # it takes the same arguments, in the same place
+
+
+@dataclass(frozen=True, eq=False)
+class Removal:
+    file: ChangedOutlines
+    name: str
+    old: Definition | None  # None if the file only passed the name on
+    successor: Successor | None = None
+
+    @property
+    def language(self) -> Language:
+        return self.file.old.parsed.language
+
+    @property
+    def owner(self) -> Scope | None:
+        """The class that it was a member of."""
+        return self.old.scope if self.old and self.old.scope.is_class else None
+
+
+@dataclass(frozen=True, eq=False)
+class Reshaping:
+    """All the overloads of one name, before and after."""
+
+    file: ChangedOutlines
+    old: list[Method]
+    new: list[Method]
+
+    @property
+    def language(self) -> Language:
+        return self.file.old.parsed.language
+
+
+def find_removals(files: Sequence[ChangedOutlines]) -> list[Removal]:
+    additions = _Additions(files)
+    removals = []
+    for file in files:
+        before, after = definitions_by_name(file.old), definitions_by_name(file.new)
+        gone = before.keys() - after.keys()
+        for local_name, old in before.items():
+            # Whoever uses a member of a class that is gone is told of the class.
+            went_with_owner = not gone.isdisjoint((old.scope.local_name, f"{old.scope.local_name}()"))
+            is_constructor = isinstance(old, Method) and old.is_constructor
+            if local_name in gone and not went_with_owner and not is_constructor:
+                removals.append(Removal(file, old.name, old, additions.successor_of(file, old)))
+        defined = {definition.local_name for definition in (*before.values(), *after.values())}
+        for name in sorted(_exports(file.old) - _exports(file.new) - defined):
+            removals.append(Removal(file, name, None))
+    return removals
+
+
+def find_reshapings(files: Sequence[ChangedOutlines]) -> list[Reshaping]:
+    reshapings = []
+    for file in files:
+        after = _overloads(file.new)
+        classes_left = {scope.local_name for scope in file.new.scopes}
+        for local_name, old in _overloads(file.old).items():
+            new = after.get(local_name, [])
+            lost_constructors = old[0].is_constructor and old[0].scope.local_name in classes_left
+            kept_all = all(any(a.parameters == b.parameters for b in new) for a in old)
+            if (new or lost_constructors) and not kept_all:
+                reshapings.append(Reshaping(file, old, new))
+    return reshapings
+
+
+def definitions_by_name(outline: Outline) -> dict[str, Definition]:
+    """A method's key ends in brackets, since a field may have its name."""
+    definitions: dict[str, Definition] = {}
+    for declaration in outline.declarations:
+        if declaration.kind != DeclarationKind.PROTOTYPE:
+            definitions[declaration.local_name] = declaration
+    return definitions | {f"{method.local_name}()": method for method in outline.methods}
+
+
+def header_of(outline: Outline, method: Method) -> str:
+    return outline.parsed.code[method.start : method.header_end].decode(errors="replace")
+
+
+def _exports(outline: Outline) -> set[str]:
+    return {item.local for item in outline.imported if item.exports} - {"", EVERYTHING}
+
+
+def _overloads(outline: Outline) -> dict[str, list[Method]]:
+    overloads: dict[str, list[Method]] = {}
+    for method in outline.methods:
+        overloads.setdefault(method.local_name, []).append(method)
+    return overloads
+
+
+class _Additions:
+    """What a change added, among which a removed thing may live on."""
+
+    def __init__(self, files: Sequence[ChangedOutlines]) -> None:
+        self._by_name: dict[str, ChangedOutlines] = {}
+        self._by_place: dict[tuple[str, str], list[tuple[ChangedOutlines, Definition]]] = {}
+        for file in files:
+            before = definitions_by_name(file.old)
+            for local_name, new in definitions_by_name(file.new).items():
+                if local_name not in before:
+                    self._by_name.setdefault(new.local_name, file)
+                    self._by_place.setdefault(_place_of(file, new), []).append((file, new))
+
+    def successor_of(self, file: ChangedOutlines, old: Definition) -> Successor | None:
+        """The same name in another file, or else the one added thing with much the same code."""
+        if (new_home := self._by_name.get(old.local_name)) and new_home is not file:
+            return Successor(new_home.path, old.name, is_drop_in=False)
+        candidates = self._by_place.get(_place_of(file, old), [])
+        if len(candidates) > MOST_COMPARED:
+            return None
+
+        old_tokens = _tokens_without_name(file.old, old)
+        alike = []
+        for home, new in candidates:
+            likeness = SequenceMatcher(None, old_tokens, _tokens_without_name(home.new, new), False).ratio()
+            # An enum's member is nothing but its name, so only its place can tell.
+            has_proof = len(old_tokens) > 1 or (
+                home is file and _position(file.old, old) == _position(file.new, new)
+            )
+            if type(new) is type(old) and likeness >= LIKENESS_OF_RENAMED and has_proof:
+                alike.append((likeness, home, new))
+        best = max((likeness for likeness, _, _ in alike), default=0)
+        alike = [entry for entry in alike if entry[0] == best]
+        if len(alike) != 1:
+            return None
+
+        _, home, new = alike[0]
+        same_home = home is file or not file.old.parsed.language.reexports  # where files are no modules
+        return Successor(home.path, new.name, same_home and old.parameters == new.parameters)
+
+
+def _place_of(file: ChangedOutlines, definition: Definition) -> tuple[str, str]:
+    """A class may be renamed together with its file."""
+    return file.path.rpartition("/")[0], definition.scope.local_name
+
+
+def _position(outline: Outline, definition: Definition) -> tuple[int, int]:
+    """How many declarations of its scope come before it, and how many after."""
+    starts = [other.start for other in outline.declarations if other.scope is definition.scope]
+    return sum(start < definition.start for start in starts), sum(
+        start > definition.start for start in starts
+    )
+
+
+def _tokens_without_name(outline: Outline, definition: Definition) -> list[str]:
+    code = outline.parsed.code[definition.start : definition.end].decode(errors="replace")
+    matches = find_tokens_between_comments(outline.parsed.language, code)[:MOST_TOKENS_COMPARED]
+    return ["" if match[1] == definition.name else match[1] for match in matches]
