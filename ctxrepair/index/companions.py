@@ -22,15 +22,12 @@ class Companion(NamedTuple):
 
 def companions_of(history: History, paths: Iterable[str]) -> dict[str, Companion]:
     """Each other file that ever changed with one of these. It may have been deleted since."""
-    given = [history.path_numbers[path] for path in paths if path in history.path_numbers]
+    given = set(paths)
     commit, path = history.changes.commit, history.changes.path
-    is_given = np.zeros(len(history.paths), bool)
-    is_given[given] = True
-    changed_given = np.zeros(len(history), bool)
-    changed_given[commit[is_given[path]]] = True
+    changed_given = history.commits_changing(given)
 
     freshness = 0.5 ** (np.arange(len(history)) / HALF_LIFE)
-    shared = np.flatnonzero(changed_given[commit] & ~is_given[path])
+    shared = np.flatnonzero(changed_given[commit])
     others, firsts, counts = np.unique(path[shared], return_index=True, return_counts=True)
     shares = np.bincount(path[shared], freshness[commit[shared]]) / (freshness[changed_given].sum() + 1)
     own_totals = np.bincount(path)
@@ -38,7 +35,8 @@ def companions_of(history: History, paths: Iterable[str]) -> dict[str, Companion
     total = int(changed_given.sum())
     companions = {}
     for other, first, count in zip(others.tolist(), shared[firsts], counts.tolist(), strict=True):
-        companions[history.paths[other]] = Companion(
-            count, total, int(own_totals[other]), float(shares[other]), int(commit[first])
-        )
+        if history.paths[other] not in given:
+            companions[history.paths[other]] = Companion(
+                count, total, int(own_totals[other]), float(shares[other]), int(commit[first])
+            )
     return companions

@@ -2,7 +2,7 @@
 
 import marshal
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -12,18 +12,21 @@ from ctxrepair.index import tables
 from ctxrepair.index.identity import history_key
 from ctxrepair.index.project import Project
 from ctxrepair.index.schema import Column, Table
+from ctxrepair.index.survey import surveyed
 from ctxrepair.repo import log
-from ctxrepair.repo.blobs import read_blobs
+from ctxrepair.repo.blobs import read_blobs, size_limit
 from ctxrepair.repo.log import Commit, FileChange
+from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.store.arrays import Arrays
 from ctxrepair.store.cache import digest
 from ctxrepair.syntax.languages import language_of
+from ctxrepair.syntax.shebang import may_be_script
 from ctxrepair.text import Unreadable, decode
 
 if TYPE_CHECKING:
     from ctxrepair.syntax.compare import MethodChange
 
-VERSION = 2
+VERSION = 3
 MOST_FILES_IN_COMMIT = 25  # a larger commit is a sweep, and says little about what belongs together
 CHANGES_PER_READ = 25
 
@@ -76,6 +79,14 @@ class History:
     def commit_id(self, age: int) -> str:
         return str(self.commits.id[age].decode())
 
+    def commits_changing(self, paths: Iterable[str]) -> np.ndarray:
+        """For each commit, whether it changed one of these files, under any earlier name too."""
+        is_given = np.zeros(len(self.paths), bool)
+        is_given[[self.path_numbers[path] for path in paths if path in self.path_numbers]] = True
+        changing = np.zeros(len(self), bool)
+        changing[self.changes.commit[is_given[self.changes.path]]] = True
+        return changing
+
     def edited_methods(self, changes: Iterable[int]) -> dict[int, EditedMethods]:
         """For some rows of the change table. A file that a commit created counts as no edit."""
         changes = list(changes)
@@ -126,12 +137,24 @@ def _read_tables(project: Project, tip: str, every_file: bool) -> Arrays:
 def source_changes(project: Project, commits: list[Commit]) -> dict[str, list[FileChange]]:
     """Each commit's changes to supported source files."""
     changes_of = all_changes(project, commits)
-    is_source = cache(language_of)
+    latest_blobs = {}
+    for commit in reversed(commits):
+        for change in changes_of.get(commit.id, ()):
+            latest_blobs[change.path] = change.blob or change.old_blob
+    scripts = _scripts_among(project, latest_blobs)
+    wanted = scripts.union(filter(language_of, latest_blobs))
+
     sources = {}
     for commit in commits:
         if commit.id in changes_of:
-            sources[commit.id] = [change for change in changes_of[commit.id] if is_source(change.path)]
+            sources[commit.id] = [change for change in changes_of[commit.id] if change.path in wanted]
     return sources
+
+
+def _scripts_among(project: Project, blobs: dict[str, str]) -> set[str]:
+    """The files that are source by their `#!` line alone."""
+    possible = {path: blob for path, blob in blobs.items() if blob and may_be_script(path)}
+    return set(surveyed(Snapshot(project.repo, possible, None), {}, project.cache).languages)
 
 
 def all_changes(project: Project, commits: list[Commit]) -> dict[str, list[FileChange]]:
@@ -227,15 +250,19 @@ def _compare(project: Project, changes: list[FileChange]) -> Iterator[tuple[File
     from ctxrepair.syntax.parse import Parsed, parse
 
     blobs = {change.old_blob for change in changes} | {change.blob for change in changes}
-    contents = read_blobs(project.repo, blobs)
+    contents = read_blobs(project.repo, blobs, max(size_limit(change.path) for change in changes))
     last_parsed: dict[str, Parsed] = {}  # of one path only
     for change in changes:
-        language = language_of(change.path)
-        if not language or change.old_blob not in contents or change.blob not in contents:
+        if change.old_blob not in contents or change.blob not in contents:
+            continue
+        old_content, content = contents[change.old_blob], contents[change.blob]
+        language = language_of(change.path, content or b"")
+        if not language or old_content is None or content is None:  # no script after all, or too large
+            yield change, EditedMethods()
             continue
         try:
-            new = parse(language, decode(contents[change.blob] or b"").text, last_parsed.get(change.path))
-            old = parse(language, decode(contents[change.old_blob] or b"").text, new)
+            new = parse(language, decode(content).text, last_parsed.get(change.path))
+            old = parse(language, decode(old_content).text, new)
             last_parsed = {change.path: old}
             method_changes = compare(old, new)
         except Unreadable:

@@ -6,8 +6,10 @@ hashes, so very rarely a file is listed for a word that it lacks: read it before
 
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -17,18 +19,22 @@ from ctxrepair.index.project import Project
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.store.arrays import Arrays, hashed, join, starts_of
 from ctxrepair.store.cache import digest
+from ctxrepair.syntax.embedded import code_in
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.text import Unreadable, decode
 
-KIND = "mentions1"
+KIND = "mentions2"
 FILES_PER_READ = 200
 LARGEST_OTHER_FILE = 2**20  # bytes; beyond this, what is not source is data that nobody edits by hand
+MOST_TIMES = 255  # that a word is counted in one file, so that the count fits in a byte
 SIEVE_BITS = 18  # of a hash, for a table that rules out most words with one look-up
 # These are never read, since a project's pictures can outweigh its code many times.
 BINARY_SUFFIXES = (
     ".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".zip", ".gz", ".jar", ".class", ".dll",
     ".exe", ".so", ".ttf", ".otf", ".woff", ".woff2", ".mp3", ".mp4", ".wav", ".wasm", ".npz",
 )  # fmt: skip
+
+_TO_BUCKET = np.uint32(32 - SIEVE_BITS)
 
 WORD = re.compile(r"\w+")
 # For `bytes.translate`: it makes a space of each ASCII character that is no part of a word.
@@ -42,6 +48,11 @@ class Holders(NamedTuple):
     file: np.ndarray  # its position in `Mentions.paths`
 
 
+class FileWords(NamedTuple):
+    hashes: np.ndarray  # of its distinct words
+    times: np.ndarray  # that each occurs, up to `MOST_TIMES`
+
+
 class Mentions:
     """Each question scans all the words once, so ask about many words together where you can."""
 
@@ -51,6 +62,7 @@ class Mentions:
         self.blobs = fields[1::2]
         self.sizes = arrays["sizes"]  # each file's distinct words; a binary or huge file has none
         self._hashes = arrays["hashes"]  # of each file's words in turn
+        self._times = arrays["times"]
         self._starts = starts_of(self.sizes)
 
     @cached_property
@@ -80,29 +92,72 @@ class Mentions:
 
     def holders(self, words: Sequence[str]) -> Holders:
         """In the order of the files."""
-        wanted = np.fromiter(map(hashed, words), np.uint32)
-        shift = np.uint32(32 - SIEVE_BITS)
-        sieve = np.zeros(2**SIEVE_BITS, bool)
-        sieve[wanted >> shift] = True
-        rows = np.flatnonzero(sieve.take(self._hashes >> shift))
-        matching, word = join(self._hashes[rows], wanted)
-        return Holders(word, np.searchsorted(self._starts, rows[matching], "right") - 1)
+        return self.holders_and_times(words)[0]
 
-    def hashes_in(self, file: int) -> np.ndarray:
-        return self._hashes[self._starts[file] : self._starts[file + 1]]
+    def holders_and_times(self, words: Sequence[str]) -> tuple[Holders, np.ndarray]:
+        """With each row, how often the file has the word."""
+        wanted = np.fromiter(map(hashed, words), np.uint32)
+        sieve = np.zeros(2**SIEVE_BITS, bool)
+        sieve[wanted >> _TO_BUCKET] = True
+        rows = np.flatnonzero(sieve.take(self._buckets))
+        matching, word = join(self._hashes[rows], wanted)
+        rows = rows[matching]
+        return Holders(word, np.searchsorted(self._starts, rows, "right") - 1), self._times[rows]
+
+    def likeness(self, path: str) -> np.ndarray:
+        """Of each file to one: each word of that file has one vote, which the files share as they use it."""
+        likeness = np.zeros(len(self.paths))
+        if self.has_words(path):
+            own = self.words_in(self.file_numbers[path]).hashes >> _TO_BUCKET
+            votes = np.zeros(2**SIEVE_BITS, np.float32)
+            votes[own] = 1 / self._bucket_weights[own]
+            filled = np.flatnonzero(self.sizes)
+            likeness[filled] = np.add.reduceat(
+                votes.take(self._buckets) * self._weights, self._starts[filled]
+            )
+        return likeness
+
+    def words_in(self, file: int) -> FileWords:
+        rows = slice(self._starts[file], self._starts[file + 1])
+        return FileWords(self._hashes[rows], self._times[rows])
+
+    @cached_property
+    def _buckets(self) -> np.ndarray:
+        return (self._hashes >> _TO_BUCKET).astype(np.intp)
+
+    @cached_property
+    def _weights(self) -> np.ndarray:
+        return np.asarray(np.sqrt(self._times, dtype=np.float32))
+
+    @cached_property
+    def _bucket_weights(self) -> np.ndarray:
+        return np.bincount(self._buckets, self._weights)
 
 
 def read_mentions(project: Project, snapshot: Snapshot) -> Mentions:
     """Only the files that differ from those of the last snapshot asked for are read."""
     arrays = project.cache.load_arrays(KIND, _content_key(snapshot.blobs))
     if arrays is None:
-        hashes = _unchanged_files(snapshot, project.cache.load_arrays(KIND))
-        hashes.update(_read_files(snapshot, sorted(snapshot.blobs.keys() - hashes.keys())))
+        words = _unchanged_files(snapshot, project.cache.load_arrays(KIND))
+        words.update(_read_files(snapshot, sorted(snapshot.blobs.keys() - words.keys())))
         # What a partial clone lacks is left out of the key too, so that it is tried again.
-        blobs = {path: snapshot.blobs[path] for path in sorted(hashes)}
-        arrays = _tabulate(blobs, hashes)
+        blobs = {path: snapshot.blobs[path] for path in sorted(words)}
+        arrays = _tabulate(blobs, [words[path] for path in blobs])
         project.cache.save_arrays(KIND, _content_key(blobs), arrays)
     return Mentions(arrays)
+
+
+def text_of(path: str, content: bytes | None) -> str:
+    """Empty for a file that is binary or huge."""
+    language = language_of(path)
+    if content is None or (len(content) > LARGEST_OTHER_FILE and not language):
+        return ""
+    try:
+        if language and language.name == "notebook":  # most of one is output, and its code is quoted
+            return code_in(language, decode(content).text).text
+        return decode(content).text
+    except Unreadable:
+        return ""
 
 
 def _content_key(blobs: dict[str, str]) -> str:
@@ -110,55 +165,48 @@ def _content_key(blobs: dict[str, str]) -> str:
     return digest(*paths, *map(blobs.__getitem__, paths))
 
 
-def _unchanged_files(snapshot: Snapshot, earlier_arrays: Arrays | None) -> dict[str, np.ndarray]:
+def _unchanged_files(snapshot: Snapshot, earlier_arrays: Arrays | None) -> dict[str, FileWords]:
     if earlier_arrays is None:
         return {}
     earlier = Mentions(earlier_arrays)
-    hashes = {}
+    words = {}
     for number, path in enumerate(earlier.paths):
         if snapshot.blobs.get(path) == earlier.blobs[number]:
-            hashes[path] = earlier.hashes_in(number)
-    return hashes
+            words[path] = earlier.words_in(number)
+    return words
 
 
-def _read_files(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[str, np.ndarray]]:
+def _read_files(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[str, FileWords]]:
     to_read = []
     for path in paths:
         if path.lower().endswith(BINARY_SUFFIXES):
-            yield path, np.zeros(0, np.uint32)
+            yield path, _count_words("")
         else:
             to_read.append(path)
     for batch in batches(to_read, FILES_PER_READ):
         for path, content in snapshot.read_many(batch).items():
-            words = _distinct_words(text_of(path, content))
-            yield path, np.fromiter(map(zlib.crc32, words), np.uint32)  # which is what `hashed` gives
+            yield path, _count_words(text_of(path, content))
 
 
-def text_of(path: str, content: bytes | None) -> str:
-    """Empty for a file that is binary or huge."""
-    if content is None or (len(content) > LARGEST_OTHER_FILE and not language_of(path)):
-        return ""
-    try:
-        return decode(content).text
-    except Unreadable:
-        return ""
-
-
-def _distinct_words(text: str) -> set[bytes]:
-    """What `WORD` finds, in UTF-8, and four times as fast."""
-    words = set(text.encode(errors="replace").translate(_SEPARATORS_TO_SPACES).split())
+def _count_words(text: str) -> FileWords:
+    """Splitting bytes finds what `WORD` does, several times as fast."""
+    counts = Counter(text.encode(errors="replace").translate(_SEPARATORS_TO_SPACES).split())
     if not text.isascii():  # such characters as curly quotes and dashes part words too
-        mixed = {word for word in words if not word.isascii()}
-        words -= mixed
-        words.update(map(str.encode, WORD.findall(b" ".join(mixed).decode())))
-    return words
+        for piece in list(filterfalse(bytes.isascii, counts)):
+            times = counts.pop(piece)
+            for word in WORD.findall(piece.decode()):
+                counts[word.encode()] += times
+    hashes = np.fromiter(map(zlib.crc32, counts), np.uint32, len(counts))  # which is what `hashed` gives
+    all_times = np.fromiter(counts.values(), np.intp, len(counts))
+    return FileWords(hashes, np.minimum(all_times, MOST_TIMES).astype(np.uint8))
 
 
-def _tabulate(blobs: dict[str, str], hashes: dict[str, np.ndarray]) -> Arrays:
+def _tabulate(blobs: dict[str, str], by_file: list[FileWords]) -> Arrays:
     listing = "".join(f"{path}\0{blob}\0" for path, blob in blobs.items())
-    by_file = [hashes[path] for path in blobs]
+    hashes, times = zip(_count_words(""), *by_file, strict=True)  # the first is for a project without files
     return {
         "files": np.frombuffer(listing.encode(errors="surrogateescape"), np.uint8),
-        "sizes": np.fromiter(map(len, by_file), np.int32),
-        "hashes": np.concatenate([np.zeros(0, np.uint32), *by_file]),
+        "sizes": np.fromiter(map(len, hashes[1:]), np.int32),
+        "hashes": np.concatenate(hashes),
+        "times": np.concatenate(times),
     }
