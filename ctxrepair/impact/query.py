@@ -1,72 +1,95 @@
 """One `impact` query, from its targets to its report."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice
-from ctxrepair.impact.explainer import Explainer
-from ctxrepair.impact.ranker import Ranker, Ranking, RankingOptions, open_ranker
-from ctxrepair.impact.report import CallLink, Report, Result
-from ctxrepair.impact.wording import sentences
-from ctxrepair.index.excerpts import Excerpts
-from ctxrepair.index.index import Index
+from ctxrepair.impact.lists.lists import ListOptions, Lists
+from ctxrepair.impact.method_list import MethodList, nested_in
+from ctxrepair.impact.ranker import RankingOptions, open_ranker
+from ctxrepair.impact.report import Report, Result
+from ctxrepair.impact.subjects import Subject, named_subject
 from ctxrepair.index.project import Project, report_skipped
-from ctxrepair.index.targets import Target, resolve
+from ctxrepair.index.targets import Target, resolve_targets
 from ctxrepair.repo.settings import RANKERS
 from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.store.arrays import best_first
 
 SCOPES = ("all", "file", "other")
-MOST_TARGETS = 50  # each costs one ranking; of more, the longest methods stand for the rest
 MOST_REASONS = 3  # about one line of text; `explain` gives them all
 
 
 @dataclass(frozen=True)
 class ImpactQuery:
-    targets: Sequence[str | Target] = ()  # none: the changed methods
+    targets: Sequence[str | Target] = ()  # none: whatever changed
     rev: str | None = None
     staged: bool = False
     since: str | None = None
     scope: str = "all"
-    top: int = 10  # 0 for all
+    top: int = 10  # of each list; 0 for all
     explain: bool = False
     options: RankingOptions = field(default_factory=RankingOptions)
-
-
-class MergedRanking:
-    """The rankings of several targets as one, in which each method has its best score."""
-
-    def __init__(self, index: Index) -> None:
-        self.scores = np.full(len(index), -np.inf)
-        self.best_target = np.zeros(len(index), np.intp)  # for each method, the one that gave it that score
-        self.by_target: dict[int, Ranking] = {}
-
-    def add(self, target: int, ranking: Ranking) -> None:
-        better = ranking.scores > self.scores
-        self.scores[better] = ranking.scores[better]
-        self.best_target[better] = target
-        self.by_target[target] = ranking
+    only_methods: bool = False  # leaves out the other lists, and their cost
 
 
 def find_impact(project: Project, query: ImpactQuery) -> Report:
-    _validate(query)
-    index, targets = _find_targets(project, query)
-    report_skipped(index)
-    if not targets:
+    subject = _find_subject(project, query)
+    targets, excerpts = subject.targets, subject.excerpts
+    if not subject.files and not targets.methods:
         return Report()
+    lists = Lists(project, subject, _list_options(query))
 
-    ranker = open_ranker(project, index, query.options)
-    history_is_wanted = query.options.history and project.settings.history
-    if history_is_wanted and (note := ranker.history_note()):
-        notice(note)
-    merged = _rank(index, ranker, targets)
+    method_list = MethodList(excerpts)
+    calibrated = True
+    if targets.methods:
+        ranker = open_ranker(project, targets.index, query.options)
+        history_is_wanted = query.options.history and project.settings.history
+        if history_is_wanted and (note := ranker.history_note()):
+            notice(note)
+        method_list.add_rankings(ranker, targets.methods)
+        calibrated = ranker.calibrated
+    if calibrated and not query.only_methods:
+        method_list.add_links(lists.linked_methods())
+    methods = method_list.best(_eligible_methods(subject, query.scope), query.top)
 
-    methods = _best_in_scope(index, merged.scores, targets, query)
-    results = _explain(index, merged, methods, in_full=query.explain)
-    return Report(tuple(map(index.method, targets)), tuple(results), ranker.calibrated)
+    # Reading files together is much quicker than one at a time.
+    paths = set(map(targets.index.path_of, [*methods, *targets.methods]))
+    excerpts.texts.prepare(paths if query.only_methods else paths | lists.paths_to_read)
+    results = [method_list.result(method, in_full=query.explain) for method in methods]
+    report = Report(tuple(targets.places()), _with_reasons_cut(results, query), calibrated)
+    if query.only_methods:
+        return report
+    return replace(
+        report,
+        declarations=_with_reasons_cut(lists.declarations(), query),
+        tests=_with_reasons_cut(lists.tests(), query),
+        files=_with_reasons_cut(lists.files(), query),
+    )
+
+
+def find_tests_to_run(project: Project, query: ImpactQuery) -> list[str]:
+    """The paths that a runner can be given: the targets' own tests, and then the best of the ranking."""
+    subject = _find_subject(project, query)
+    return Lists(project, subject, _list_options(query)).runnable_tests()
+
+
+def _list_options(query: ImpactQuery) -> ListOptions:
+    return ListOptions(query.options.history, query.scope, query.top, query.explain)
+
+
+def _find_subject(project: Project, query: ImpactQuery) -> Subject:
+    _validate(query)
+    snapshot = project.staged() if query.staged else project.snapshot(query.rev)
+    if query.targets:
+        subject = named_subject(resolve_targets(project, snapshot, query.targets))
+    else:
+        from ctxrepair.impact.changed_targets import changed_subject  # named targets need no parser
+
+        subject = changed_subject(project, _start_of_change(project, query, snapshot), snapshot)
+    report_skipped(subject.targets.index)
+    return subject
 
 
 def _validate(query: ImpactQuery) -> None:
@@ -80,14 +103,6 @@ def _validate(query: ImpactQuery) -> None:
         raise CtxError("--staged and --since choose the targets themselves; leave them out, or the targets")
 
 
-def _find_targets(project: Project, query: ImpactQuery) -> tuple[Index, list[int]]:
-    """An index that holds the targets, and their numbers in it."""
-    snapshot = project.staged() if query.staged else project.snapshot(query.rev)
-    if query.targets:
-        return resolve(project, snapshot, query.targets)
-    return _changed_methods(project, _start_of_change(project, query, snapshot), snapshot)
-
-
 def _start_of_change(project: Project, query: ImpactQuery, snapshot: Snapshot) -> Snapshot:
     tip = snapshot.commit or "HEAD"
     if query.since is not None:
@@ -97,84 +112,24 @@ def _start_of_change(project: Project, query: ImpactQuery, snapshot: Snapshot) -
     return project.at_commit(tip)
 
 
-def _changed_methods(project: Project, old: Snapshot, new: Snapshot) -> tuple[Index, list[int]]:
-    from ctxrepair.index.changes import edits_between, is_indexed, locate  # named targets need no parser
-
-    edits = edits_between(old, new)
-    index = project.index(new, {edit.path for edit in edits if edit.new})
-    methods = set()
-    for edit in edits:
-        if edit.new and is_indexed(index, edit.path):
-            methods.add(locate(index, edit.path, edit.new))
-
-    if not edits:
-        notice("no method was edited or added; name one, as in Foo#bar")
-    elif not methods:
-        notice("no method was edited or added; `git ctx check` finds the callers of removed ones")
-    return index, sorted(methods)
-
-
-def _rank(index: Index, ranker: Ranker, targets: list[int]) -> MergedRanking:
-    if len(targets) > MOST_TARGETS:
-        notice(f"ranking for the {MOST_TARGETS} longest of {len(targets):,} targets")
-    merged = MergedRanking(index)
-    for position in best_first(index.methods.tokens[targets], MOST_TARGETS):
-        target = int(targets[position])
-        merged.add(target, ranker.rank(target))
-    return merged
-
-
-def _best_in_scope(index: Index, scores: np.ndarray, targets: list[int], query: ImpactQuery) -> list[int]:
-    eligible = index.shown & np.isfinite(scores)
+def _eligible_methods(subject: Subject, scope: str) -> np.ndarray:
+    index, targets = subject.targets.index, subject.targets.methods
+    eligible = index.shown.copy()
     eligible[targets] = False
-    if query.scope == "file":
-        eligible &= np.isin(index.file, index.file[targets])
-    elif query.scope == "other":
-        eligible &= ~np.isin(index.file, index.file[targets])
-
-    methods = np.flatnonzero(eligible)
-    order = best_first(scores[methods], query.top or len(methods))
-    best: list[int] = methods[order].tolist()
-    return best
+    eligible[nested_in(index, targets)] = False
+    if scope != "all":
+        in_target_file = np.zeros(len(index), bool)
+        for file in subject.files:
+            in_target_file[index.methods_in(file.path)] = True
+        eligible &= in_target_file == (scope == "file")
+    return eligible
 
 
-def _explain(index: Index, merged: MergedRanking, methods: list[int], in_full: bool) -> list[Result]:
-    excerpts = Excerpts(index)
-    excerpts.prepare([*methods, *merged.best_target[methods]])
-    explainers: dict[int, Explainer] = {}
-    results = []
-    for method in methods:
-        target = int(merged.best_target[method])
-        ranking = merged.by_target[target]
-        if target not in explainers:
-            explainers[target] = Explainer(excerpts, target, ranking.cochange)
-        explainer = explainers[target]
-
-        reasons = ranking.strongest_first(method, explainer.reasons(method))
-        call_path: list[CallLink] = []
-        commits: list[str] = []
-        if in_full:
-            call_path = _call_path(index, explainer, method)
-            commits = explainer.shared_commits(method)
-        else:
-            reasons = reasons[:MOST_REASONS]
-
-        result = Result(
-            method=index.method(method),
-            score=float(merged.scores[method]),
-            target=index.method(target),
-            reasons=sentences(reasons),
-            reason_details=tuple(reasons),
-            call_path=tuple(call_path),
-            commits=tuple(commits),
+def _with_reasons_cut(results: Iterable[Result], query: ImpactQuery) -> tuple[Result, ...]:
+    count = None if query.explain else MOST_REASONS
+    cut = []
+    for result in results:
+        cut.append(
+            replace(result, reasons=result.reasons[:count], reason_details=result.reason_details[:count])
         )
-        results.append(result)
-    return results
-
-
-def _call_path(index: Index, explainer: Explainer, method: int) -> list[CallLink]:
-    links = []
-    for caller, callee in explainer.call_paths.to(method):
-        line = index.call_line(caller, callee) or 0
-        links.append(CallLink(index.method(caller), index.method(callee), line))
-    return links
+    return tuple(cut)

@@ -66,6 +66,18 @@ class ReasonKind(StrEnum):
     REFERS_TO_TARGET = "refers-to-target"
     IMPORTS_TARGET = "imports-target"
     NAMES_TARGET = "names-target"
+    # Tests, other files and declarations
+    NAMED_AFTER = "named-after"
+    MENTIONS = "mentions"
+    ALSO_MENTIONS = "also-mentions"
+    CHANGED_WITH_FILE = "changed-with-file"
+    CHANGED_OFTEN = "changed-often"
+    SIMILAR_FILE = "similar-file"
+    NAMED_BY_TARGET = "named-by-target"
+    HOLDS_TARGET = "holds-target"
+    NAMED_BY_EDIT = "named-by-edit"
+    DECLARES_TARGET = "declares-target"
+    OVERRIDES_MEMBER = "overrides-member"
 
 
 class Location(NamedTuple):
@@ -85,6 +97,7 @@ class Reason:
     includes_overloads: bool = False  # in those counts, since history does not tell overloads apart
     commit: str | None = None  # the newest one that it speaks of
     share: float = 0  # of the code that is the same
+    test: str | None = None  # the name of the test that `location` is in
 
     def to_json(self) -> dict[str, object]:
         fields: dict[str, object] = {"kind": self.kind.value}
@@ -97,6 +110,7 @@ class Reason:
             "includes_overloads": self.includes_overloads,
             "commit": self.commit,
             "share": round(self.share, 4),
+            "test": self.test,
         }
         for key, value in optional.items():
             if value:

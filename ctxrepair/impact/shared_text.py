@@ -8,6 +8,7 @@ import numpy as np
 from ctxrepair.impact.reasons import Reason, ReasonKind
 from ctxrepair.index.bags import terms_of
 from ctxrepair.index.excerpts import Excerpts
+from ctxrepair.syntax.languages import language_in
 
 # These are choices of what is worth a reader's time. They change what is said, and never a rank.
 LOOK_ALIKE_SHARE = 0.25  # of token runs in common; idioms alone give less
@@ -60,6 +61,9 @@ class SharedText:
         if not self._uses_an_uncommon_name[method]:  # which spares reading its text
             return ()
         obvious = {*already_named, self._index.label(method).name, self._index.label(self._target).name}
+        for each in (method, self._target):
+            if language := language_in(self._index.snapshot, self._index.path_of(each)):
+                obvious.update(language.keywords, language.self_names)
         names = self._excerpts.shared("names", self._target, method)
         users: dict[str, int] = {}
         for name, term in zip(names, terms_of("names", names).tolist(), strict=True):

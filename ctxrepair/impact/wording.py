@@ -1,13 +1,20 @@
 """The sentence for each kind of reason, of `impact` and of `check`. "It" is always the target."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from ctxrepair.feedback import plural
 from ctxrepair.impact.reasons import Reason, ReasonKind
+from ctxrepair.impact.report import Result
+from ctxrepair.index.places import Place
 
 COMMIT_ID_LENGTH = 7  # as Git abbreviates them
 MOST_NAMES_LISTED = 2
+LONGEST_TEST_NAME = 50  # characters
+
+
+def result_of(place: Place, score: float, target: Place, reasons: Sequence[Reason]) -> Result:
+    return Result(place, score, target, sentences(reasons), reason_details=tuple(reasons))
 
 
 def sentences(reasons: Iterable[Reason]) -> tuple[str, ...]:
@@ -130,6 +137,32 @@ def sentence(reason: Reason) -> str:
             return f"imports it{at_line}"
         case ReasonKind.NAMES_TARGET:
             return f"has its name{at_line}"
+
+        case ReasonKind.NAMED_AFTER:
+            return f"named after {names}"
+        case ReasonKind.MENTIONS:
+            if reason.test:
+                return f"mentions {names}{at_line}, in {_test_name(reason.test)}"
+            return f"mentions {names}{at_line}"
+        case ReasonKind.ALSO_MENTIONS:
+            return f"also mentions {names}"
+        case ReasonKind.CHANGED_WITH_FILE:
+            commits = f"{reason.count} of {plural(reason.total or 0, 'commit')}"
+            return f"changed with {names} in {commits}, last in {commit}"
+        case ReasonKind.CHANGED_OFTEN:
+            return f"changed in {reason.count} of the last {plural(reason.total or 0, 'commit')}"
+        case ReasonKind.SIMILAR_FILE:
+            return "no direct link; ranked by its path, its words and its history"
+        case ReasonKind.NAMED_BY_TARGET:
+            return f"named by it{at_line}"
+        case ReasonKind.HOLDS_TARGET:
+            return "it is a member of this type"
+        case ReasonKind.NAMED_BY_EDIT:
+            return "named in the changed lines"
+        case ReasonKind.DECLARES_TARGET:
+            return "declares it"
+        case ReasonKind.OVERRIDES_MEMBER:
+            return f"overrides {names}"
         case _:
             assert_never(reason.kind)
 
@@ -138,6 +171,15 @@ def _listed(names: tuple[str, ...]) -> str:
     if len(names) <= MOST_NAMES_LISTED:
         return " and ".join(names)
     return f"{', '.join(names[:MOST_NAMES_LISTED])} and {len(names) - MOST_NAMES_LISTED} more"
+
+
+def _test_name(name: str) -> str:
+    """Some frameworks name a test with a whole sentence."""
+    if name.isidentifier():
+        return name
+    if len(name) > LONGEST_TEST_NAME:
+        return f'"{name[:LONGEST_TEST_NAME]}..."'
+    return f'"{name}"'
 
 
 def _noun(singular: str, names: tuple[str, ...]) -> str:

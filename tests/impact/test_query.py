@@ -11,7 +11,7 @@ def test_the_look_alike_comes_first_in_the_documented_shape(bank):
     report = bank.json("impact", "Ledger#totalDebits", "--top", "3")
     target = {"symbol": "bank.Ledger#totalDebits()", "name": "totalDebits", "path": "src/Ledger.java"}
     assert report["version"] == 1
-    assert report["targets"] == [target | {"line": 10, "end_line": 16}]
+    assert report["targets"] == [target | {"kind": "method", "line": 10, "end_line": 16}]
     first = report["results"][0]
     assert (first["symbol"], first["line"], first["end_line"]) == ("bank.Ledger#totalCredits()", 18, 24)
     assert first["reasons"][0].startswith("look-alike code")

@@ -1,0 +1,132 @@
+"""One query's lists: what is in scope, how long each is, and what is left out as filler."""
+
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from ctxrepair.impact.lists.cases import is_runnable
+from ctxrepair.impact.lists.catalog import FileCatalog, is_test_file
+from ctxrepair.impact.lists.file_lists import FileRanker, RankedFile, explain_file, explain_inline_test
+from ctxrepair.impact.lists.linked import LinkedDeclaration, LinkedMethod, Links
+from ctxrepair.impact.lists.model import ListsModel, load_lists_model
+from ctxrepair.impact.report import Result
+from ctxrepair.impact.subjects import Subject
+from ctxrepair.index.history import History, read_history
+from ctxrepair.index.project import Project
+from ctxrepair.index.texts import Lines
+
+Entry = TypeVar("Entry", RankedFile, LinkedDeclaration)
+
+LEAST_CHANCE = 0.02  # below this an entry is filler, unless all were asked for
+LEAST_CHANCE_TO_READ = 0.05  # as for an entry to be shown in text
+FEWEST_ENTRIES = 3  # of a list, which are kept whatever their chances, if something can be said for them
+
+
+class ListOptions(NamedTuple):
+    history: bool
+    scope: str
+    top: int
+    explain: bool
+
+
+class Lists:
+    def __init__(self, project: Project, subject: Subject, options: ListOptions) -> None:
+        self._project = project
+        self._subject = subject
+        self._options = options
+        self._index = subject.targets.index
+        self._texts = subject.excerpts.texts
+        self._target_paths = {file.path for file in subject.files}
+
+    def linked_methods(self) -> dict[int, LinkedMethod]:
+        return self._links.methods()
+
+    def declarations(self) -> list[Result]:
+        """One that uses a target is never filler."""
+        linked = [each for each in self._links.declarations() if self._in_scope(each.path)]
+        likely = {each.declaration for each in self._cut(linked)}
+        kept = [each for each in linked if each.use or each.declaration in likely]
+        return [self._links.explain(each, self._texts) for each in kept[: self._options.top or None]]
+
+    def tests(self) -> list[Result]:
+        return list(filter(None, map(self._explain_test, self._tests)))
+
+    def files(self) -> list[Result]:
+        return list(filter(None, [explain_file(each, self._lines(each)) for each in self._files]))
+
+    @cached_property
+    def paths_to_read(self) -> set[str]:
+        """Reading files costs more than ranking them, so only the likely ones get the line of a mention."""
+        paths = {each.path for each in self._tests[:1]}
+        for each in self._tests + self._files:
+            is_worth_it = each.score >= LEAST_CHANCE_TO_READ or each.evidence.target.language is None
+            if is_worth_it or self._options.explain:
+                paths.add(each.path)
+        return paths
+
+    def runnable_tests(self) -> list[str]:
+        snapshot = self._index.snapshot
+        own = []
+        for path in sorted(self._target_paths & snapshot.blobs.keys()):
+            if is_test_file(snapshot, path, self._project.role(snapshot, path)) and self._in_scope(path):
+                own.append(path)
+        ranked = [each for each in self._file_ranker.tests() if self._in_scope(each.path)]
+        self._texts.prepare([*own, *(each.path for each in ranked)])
+        runnable = [each for each in ranked if self._is_runnable(each.path) and self._explain_test(each)]
+        return [*filter(self._is_runnable, own), *(each.path for each in self._cut(runnable))]
+
+    @cached_property
+    def _tests(self) -> list[RankedFile]:
+        return self._cut([each for each in self._file_ranker.tests() if self._in_scope(each.path)])
+
+    @cached_property
+    def _files(self) -> list[RankedFile]:
+        """Where the targets are code, the files that have methods are left to the list of those."""
+        is_code = bool(self._subject.targets.methods or self._subject.targets.declarations)
+        kept = []
+        for each in self._file_ranker.others():
+            if self._in_scope(each.path) and not (is_code and self._has_only_methods(each.path)):
+                kept.append(each)
+        return self._cut(kept)
+
+    @cached_property
+    def _file_ranker(self) -> FileRanker:
+        catalog = FileCatalog(self._project, self._index.snapshot, self._history)
+        return FileRanker(catalog, self._model, self._subject)
+
+    @cached_property
+    def _links(self) -> Links:
+        return Links(self._project, self._subject, self._history, self._model)
+
+    @cached_property
+    def _history(self) -> History:
+        tip = self._index.snapshot.commit if self._options.history else None
+        return read_history(self._project, tip, every_file=True)
+
+    @cached_property
+    def _model(self) -> ListsModel:
+        return load_lists_model(self._project.settings.lists_model)
+
+    def _has_only_methods(self, path: str) -> bool:
+        """A header is wanted for its prototypes, even if it has an inline function too."""
+        return bool(self._index.methods_in(path)) and not path.endswith((".h", ".hh", ".hpp"))
+
+    def _explain_test(self, ranked: RankedFile) -> Result | None:
+        if ranked.evidence.catalog.is_test[ranked.file]:
+            return explain_file(ranked, self._lines(ranked))
+        return explain_inline_test(ranked, self._texts, self._index)
+
+    def _lines(self, ranked: RankedFile) -> Lines | None:
+        return self._texts.lines(ranked.path) if ranked.path in self.paths_to_read else None
+
+    def _is_runnable(self, path: str) -> bool:
+        return is_runnable(path, self._texts.lines(path) or ())
+
+    def _in_scope(self, path: str) -> bool:
+        scope = self._options.scope
+        return scope == "all" or (path in self._target_paths) == (scope == "file")
+
+    def _cut(self, ranking: list[Entry]) -> list[Entry]:
+        if not self._options.top:
+            return ranking
+        likely = [each for each in ranking[FEWEST_ENTRIES:] if each.score >= LEAST_CHANCE]
+        return (ranking[:FEWEST_ENTRIES] + likely)[: self._options.top]
