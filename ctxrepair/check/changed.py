@@ -8,7 +8,7 @@ from ctxrepair.check.change import Change
 from ctxrepair.index.changes import Edit, is_indexed, locate
 from ctxrepair.index.declaration_edits import DeclarationEdit, declaration_edits_in, locate_declaration
 from ctxrepair.index.index import Index
-from ctxrepair.index.outlines import ChangedOutlines, changed_outlines
+from ctxrepair.index.outlines import ChangedOutlines
 from ctxrepair.index.places import Place, whole_file
 from ctxrepair.index.texts import Lines
 from ctxrepair.syntax.language import Language
@@ -56,14 +56,11 @@ def edited_declarations(change: Change) -> list[EditedDeclaration]:
     """In the files that results may come from. As with methods, those of a sweep are not told apart."""
     if change.method_edits is None:
         return []
-    files = {}
-    for path in change.paths:
-        is_shown = change.project.shows_in(change.side_with(path), path)
-        if is_shown and path not in change.moved_paths and path in change.files:
-            files[path] = change.files[path]
-
     edited = []
-    for outlines in changed_outlines(change.old, change.new, files):
+    for outlines in change.outlines:
+        path = outlines.path
+        if path in change.moved_paths or not change.project.shows_in(change.side_with(path), path):
+            continue
         for edit in declaration_edits_in(outlines):
             index = change.new_index if edit.new else change.old_index
             if place := _declaration_in(index, edit):

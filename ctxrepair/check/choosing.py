@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ctxrepair.impact.report import Result
+from ctxrepair.impact.reasons import Reason
+from ctxrepair.impact.report import LineEdit, Result
 from ctxrepair.index.places import Place, PlaceKind
 
 MOST_DOUBTS = 3  # as many as someone reads in the middle of a commit
@@ -34,30 +35,47 @@ def choose_warnings(candidates: Sequence[Candidate], sensitivity: str) -> Choice
 
 
 def likeliest(candidates: Sequence[Candidate], top: int, sensitivity: str = "normal") -> Choice:
-    """The first `top`, or all with 0, however unsure. A place that is broken twice is listed once."""
+    """The first `top` places, however unsure. With 0, all warnings and all guesses."""
     certain = _certain(candidates)
+    doubts = _distinct_doubts(candidates, sensitivity)
+    if top == 0:
+        return Choice(certain + [doubt.result for doubt in doubts])
+
     by_place: dict[Place, Result] = {}
     for result in certain:
         by_place.setdefault(result.method, result)
-    doubts = _distinct_doubts(candidates, sensitivity)
-
-    room = top or len(candidates)
-    shown_certain = list(by_place.values())[:room]
-    room -= len(shown_certain)
+    shown_certain = list(by_place.values())[:top]
+    room = top - len(shown_certain)
     shown_doubts = [doubt.result for doubt in doubts[:room]]
     more_doubts = sum(doubt.warns(sensitivity) for doubt in doubts[room:])
     return Choice(shown_certain + shown_doubts, len(certain) - len(shown_certain), more_doubts)
 
 
 def _certain(candidates: Sequence[Candidate]) -> list[Result]:
-    return [candidate.result for candidate in candidates if candidate.result.certain]
+    """The lines that one cause breaks in one place make one warning, whose patch mends them all."""
+    groups: dict[tuple[Place, Place, bool], list[Result]] = {}
+    for result, _ in candidates:
+        if result.certain:
+            groups.setdefault((result.method, result.target, bool(result.edits)), []).append(result)
+    return [_joined(group) for group in groups.values()]
+
+
+def _joined(results: list[Result]) -> Result:
+    sentence_of: dict[Reason, str] = {}
+    edits: set[LineEdit] = set()
+    for result in results:
+        sentence_of.update(zip(result.reason_details, result.reasons, strict=True))
+        edits.update(result.edits)
+    reasons = tuple(sentence_of.values())
+    return replace(results[0], reasons=reasons, reason_details=tuple(sentence_of), edits=tuple(sorted(edits)))
 
 
 def _distinct_doubts(candidates: Sequence[Candidate], sensitivity: str) -> list[Candidate]:
     """The likeliest first. Of those at one place the most exact is kept, with the best of their scores."""
     broken: dict[str, list[Place]] = {}
-    for result in _certain(candidates):
-        broken.setdefault(result.method.path, []).append(result.method)
+    for result, _ in candidates:
+        if result.certain:
+            broken.setdefault(result.method.path, []).append(result.method)
 
     kept: list[Candidate] = []
     for candidate in _most_exact_first(candidates, sensitivity):

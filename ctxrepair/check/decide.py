@@ -1,4 +1,4 @@
-"""Choosing the warnings: breakages, fixed rules and the model's probabilities, on one scale of scores."""
+"""Scoring untouched methods: the fixed rules and the model's probabilities, on one scale of scores."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 
 from ctxrepair.check.choosing import MOST_DOUBTS
 from ctxrepair.check.model import CheckModel
-from ctxrepair.check.partners import breakages_of
+from ctxrepair.check.partners import unbalanced_partners
 from ctxrepair.check.rules import FIXED_RULES, FIXED_RULES_IF_TINY
 from ctxrepair.check.sides import is_bulk
 from ctxrepair.check.suspects import Suspect, SuspectFinder
@@ -15,7 +15,7 @@ from ctxrepair.impact.reasons import Reason
 from ctxrepair.index.changes import Edit
 
 # These are choices.
-BREAKAGE_SCORE = 0.99  # above every threshold, and short of 1 since a call may have been resolved wrongly
+BREAKAGE_SCORE = 0.99  # above every threshold, and short of 1 since partners may differ on purpose
 JUST_BELOW = 0.01  # keeps one score under another
 TINY_PROJECT = 50  # methods; the model has seen none so small, where every name is rare
 
@@ -27,7 +27,7 @@ class Finding(NamedTuple):
     target: int  # the edited method
     edit: Edit
     score: float
-    cause: Reason | Suspect  # what is plainly broken, or else why it is suspected
+    cause: Reason | Suspect  # how it disagrees with its partner, or else why it is suspected
 
     @property
     def is_breakage(self) -> bool:
@@ -50,12 +50,13 @@ def score_findings(finder: SuspectFinder, model: CheckModel, edits: Sequence[Edi
 
 
 def find_breakages(finder: SuspectFinder, edits: Sequence[Edit], changed: set[int]) -> list[Finding]:
+    """Of the contract between partners. What the language itself would refuse, `breakages` finds."""
     findings = []
     for edit in edits:
-        if not edit.old:
+        if not edit.old or not edit.new:
             continue
         target = finder.number_of(edit)
-        for method, reason in breakages_of(finder.index, target, edit, edits, changed):
+        for method, reason in unbalanced_partners(finder.index, target, edit.old, edit.new):
             if finder.index.shown[method] and method not in changed:
                 findings.append(Finding(method, target, edit, BREAKAGE_SCORE, reason))
     return findings

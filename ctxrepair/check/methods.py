@@ -19,7 +19,7 @@ from ctxrepair.repo.snapshot import Snapshot
 def find_methods(change: Change, history: bool, sensitivity: str | None) -> list[Candidate]:
     """The likeliest first. A method may come up once for each edit."""
     edits = change.method_edits
-    if edits is not None and not any(edit.old for edit in edits):  # new methods leave no method behind
+    if edits is not None and not any(edit.modifies for edit in edits):  # only a modified one has companions
         return []
     if edits is None or is_bulk(edits):
         notice("a bulk change is not checked for methods that go with the edited ones")

@@ -1,7 +1,5 @@
 """Findings about methods as results: each with its reasons, at its lines in the files after the change."""
 
-from dataclasses import replace
-
 from ctxrepair.check.change import Change
 from ctxrepair.check.changed import edited_method
 from ctxrepair.check.decide import Finding
@@ -46,7 +44,7 @@ class Reporter:
     def _result(self, finding: Finding, method: Place, target: Place) -> Result:
         edits: list[LineEdit] = []
         if isinstance(finding.cause, Reason):
-            reasons = [self._moved(finding.cause, finding.method)]
+            reasons = [finding.cause]
         else:
             reasons = self._reasons_of_impact(finding.cause, finding.target)
             if look_alike := self._copy_that_edit_fits(finding.cause, method):
@@ -100,11 +98,6 @@ class Reporter:
         reasons = ranking.strongest_first(suspect.method, explainer.reasons(suspect.method))
         telling = [reason for reason in reasons if reason.kind not in LAST_RESORTS]
         return telling or reasons[:1]
-
-    def _moved(self, reason: Reason, method: int) -> Reason:
-        if not reason.location:
-            return reason
-        return replace(reason, location=self._find_line(method, reason.location.line))
 
     def _find_line(self, method: int, old_line: int) -> Location | None:
         """Where a line of an untouched method is now."""

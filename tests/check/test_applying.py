@@ -114,3 +114,16 @@ def test_a_program_applies_a_report_where_it_was_made(half_done, new_repo):
     assert workspace.apply_warnings(report, []).applied == ()
     assert workspace.apply_warnings(report).applied == (1,)
     assert workspace.check(worktree=True).results == ()
+
+
+def test_patches_of_one_file_and_of_one_line_are_merged(repo, ctx):
+    repo.commit(SHOP)
+    repo.edit("shop.py", "price", "cost")
+    repo.edit("shop.py", "tax", "duty")
+    repo.git("add", ".")
+    mended = SHOP["till.py"].replace("price", "cost").replace("tax", "duty")
+    git_apply(repo, ctx("check", "--format", "patch").out)
+    assert read(repo, "till.py") == mended
+    repo.git("restore", ".")
+    ctx("check", "--apply")
+    assert read(repo, "till.py") == mended

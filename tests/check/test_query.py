@@ -176,12 +176,6 @@ def test_a_twin_that_is_edited_but_not_staged_is_pointed_out(bank):
     ]
 
 
-def test_at_most_three_methods_are_named(repo):
-    repo.commit({"a.py": "def f(x): pass\n" + "".join(f"def g{n}(): f(1)\n" for n in range(9))})
-    repo.edit("a.py", "f(x)", "f(x, y)")
-    assert len(check(repo)["results"]) == 3
-
-
 def test_the_printed_command_dismisses_a_pair_for_good_and_for_the_team(bank, tmp_path):
     edit_one_twin(bank)
     bank.git("add", "-A")
@@ -234,7 +228,7 @@ def test_the_sarif_alert_of_a_removed_method_sits_at_the_gap_and_braces_are_doub
     repo.commit({"a.py": "X = 1\nY = 2\ndef f(x):\n    return x\nZ = 3\n", "{0}.py": caller})
     repo.commit({"a.py": "X = 1\nY = 2\nZ = 3\n"})
     sarif = json.loads(repo.ctx("check", "--commit", "HEAD", "--format", "sarif").stdout)
-    (result,) = sarif["runs"][0]["results"]
+    _of_the_import, result = sarif["runs"][0]["results"]
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "a.py"},
         "region": {"startLine": 2, "endLine": 2},

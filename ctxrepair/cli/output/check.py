@@ -6,7 +6,7 @@ from textwrap import dedent
 from ctxrepair.check.identities import names_to_dismiss
 from ctxrepair.check.query import CheckQuery
 from ctxrepair.check.report import CheckReport
-from ctxrepair.cli.output.results import filled_reasons, percentage, place_of
+from ctxrepair.cli.output.results import filled_reasons, percentage, where_to_look
 from ctxrepair.cli.output.terminal import styled
 from ctxrepair.feedback import plural, printable, shell_word, shortened
 from ctxrepair.impact.report import Result
@@ -78,7 +78,7 @@ def review_list(report: CheckReport, repo: Repository, again: str) -> Iterator[s
 def warning_lines(
     report: CheckReport, result: Result, repo: Repository, label: str = "", whole_patch: bool = False
 ) -> Iterator[str]:
-    heading = [styled(place_of(result.method, repo), fg="cyan")]
+    heading = [styled(where_to_look(result, repo), fg="cyan")]
     if result.method.is_named:
         heading.append(styled(result.method.short, bold=True))
     if label:

@@ -20,7 +20,7 @@ def print_lines(lines: Iterable[str]) -> None:
 
 def quickfix(report: Report, repo: Repository) -> Iterator[str]:
     for result in report.results:
-        yield printable(f"{place_of(result.method, repo)}:1: {in_one_line(result)}")
+        yield printable(f"{where_to_look(result, repo)}:1: {in_one_line(result)}")
 
 
 def in_one_line(result: Result) -> str:
@@ -33,6 +33,13 @@ def in_one_line(result: Result) -> str:
 
 def place_of(method: Place, repo: Repository) -> str:
     return f"{repo.shown_path(method.path)}:{method.line}"
+
+
+def where_to_look(result: Result, repo: Repository) -> str:
+    """Broken code has its very line. A doubt is about its place as a whole."""
+    if result.certain:
+        return f"{repo.shown_path(result.method.path)}:{result.line}"
+    return place_of(result.method, repo)
 
 
 def percentage(probability: float) -> str:
