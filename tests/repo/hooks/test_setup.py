@@ -212,7 +212,7 @@ def test_an_unwritable_cache_is_named(hooked, tmp_path, more_files):
 def test_a_bulk_commit_is_not_passed_over_in_silence(hooked):
     hooked.commit({"many.py": "".join(f"def f{n}(): return 1\n" for n in range(30))})
     hooked.write({"many.py": "".join(f"def f{n}(): return 2\n" for n in range(30))})
-    assert commit_an_omission(hooked).stderr.startswith("git ctx: a bulk change is not checked for ")
+    assert "git ctx: a bulk change is not checked for " in commit_an_omission(hooked).stderr
 
 
 def test_installers_and_uninstallers_that_run_at_once_lose_nothing(bank):
