@@ -81,7 +81,8 @@ class Aliases:
         aliases = tables.aliases
         scope = tables.project_wide(aliases.scope, aliases, tables.scopes)
         self._forwards = Forwards(tables)
-        passed_on = self._forwards.follow(Names(aliases.parent, aliases.name, scope))
+        # A module often has the name of the class that its package takes from it, and does not hide it.
+        passed_on = self._forwards.follow(Names(aliases.parent, aliases.name, scope), own_first=False)
         self.key = np.append(aliases.key, keys_within(passed_on.key, passed_on.name))
         self.scope = np.append(scope, passed_on.row)
 
@@ -89,7 +90,7 @@ class Aliases:
         """For things with these names in these scopes."""
         row, alias = join(scopes, self.scope)
         declared = Names(self.key[alias], names[row], row)
-        passed_on = self._forwards.follow(declared)
+        passed_on = self._forwards.follow(declared, own_first=True)
         keys = np.append(paired(declared.key, declared.name), paired(passed_on.key, passed_on.name))
         return Offers(np.append(row, passed_on.row), JoinIndex(keys))
 

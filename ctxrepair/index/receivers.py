@@ -65,6 +65,10 @@ class Receivers:
         """The key that no other scope has."""
         return f"{self.path}#{self.names[scope]}"
 
+    def key_inside(self, method: Method) -> str:
+        """That of the scope of the methods that it holds."""
+        return f"{self.path}#{dotted(self.names[method.scope], method.name)}"
+
     def keys_of(self, scope: Scope) -> Keys:
         """All the keys under which a scope can be found."""
         if any(outer.method for outer in scope.outwards()):  # nothing outside a method can name it
@@ -164,7 +168,7 @@ class Receivers:
         if not method.name:  # code in the body of a class
             keys.append(self.own_key(method.scope))
         if method.nested:
-            keys.append(f"{self.path}#{dotted(self.names[method.scope], method.name)}")
+            keys.append(self.key_inside(method))
         scopes = method.scope.outwards()
         if not self.language.implicit_self:
             return keys + [self.own_key(scope) for scope in scopes if not scope.is_class]
@@ -182,7 +186,8 @@ class Receivers:
             return self.for_type(self.variables.type_of_expression(expression))
         first, _, rest = expression.partition(".")
         if variable := self.variables.find(method, first, offset):
-            return self.for_type(self._type_of_field(variable.type, rest) if rest else variable.type)
+            written = self.variables.bound_of(method, variable.type)
+            return self.for_type(self._type_of_field(written, rest) if rest else written)
         if rest in self.language.self_names:  # Outer.this
             return self.for_type(first)
         if first in self.imports or expression.rpartition(".")[2][0].isupper():
@@ -248,7 +253,7 @@ class Receivers:
 
 def _with_dots(receiver: str) -> str:
     """`a?.b->c` gives `a.b.c`, and `a::b::` gives `a.b`."""
-    plain = _NULL_CHECK.sub("", receiver.replace("::", ".").replace("->", "."))
+    plain = _NULL_CHECK.sub("", receiver.replace("::", ".").replace("->", ".").replace(".#", "."))
     return plain.removesuffix(".") if receiver.endswith("::") else plain
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ctxrepair.index.imports.placement import TENTATIVE
 from ctxrepair.index.keys import is_guess, name_key
+from ctxrepair.index.members import member_columns
 from ctxrepair.index.receivers import Receivers
 from ctxrepair.index.schema import (
     AliasTable,
@@ -11,21 +12,18 @@ from ctxrepair.index.schema import (
     CallTable,
     ChoiceTable,
     ForwardTable,
-    MemberTable,
     ParameterTable,
     Row,
     ScopeTable,
     SuperTable,
     ValueTable,
 )
-from ctxrepair.index.types import element_type, is_type_variable, type_code
+from ctxrepair.index.types import element_type, type_code
 from ctxrepair.index.values import NO_VALUE, Value, Values
 from ctxrepair.store.arrays import Arrays, hashed
 from ctxrepair.syntax.language import EVERYTHING, OWN_MODULE, Import, dotted
 from ctxrepair.syntax.limits import check_time
-from ctxrepair.syntax.outline import ANY_NUMBER, TYPED_ARGUMENTS, Call, Method, Outline, Scope, Span
-
-_SAY_NOTHING = ("void", "None", "any", "Any", "unknown")  # as types
+from ctxrepair.syntax.outline import ANY_NUMBER, TYPED_ARGUMENTS, Call, Method, Outline
 
 
 class Question(NamedTuple):
@@ -64,7 +62,7 @@ def questions_for_graph(values: Values) -> list[Question]:
 
 
 def reference_columns(values: Values, questions: list[Question]) -> Arrays:
-    columns = _call_columns(values, questions) | _scope_columns(values) | _member_columns(values)
+    columns = _call_columns(values, questions) | _scope_columns(values) | member_columns(values)
     columns |= _parameter_columns(values.receivers.outline) | _forward_columns(values.receivers)
     return columns | _value_columns(values)  # last, since the others add to the values
 
@@ -121,51 +119,6 @@ def _scope_columns(values: Values) -> Arrays:
         for name, keys in zip(scope.supers, receivers.for_supers(scope), strict=False):
             supers.append({"scope": number, "value": values.number(Value(keys, type_code(name)))})
     return ScopeTable.from_rows(scopes) | AliasTable.from_rows(aliases) | SuperTable.from_rows(supers)
-
-
-def _member_columns(values: Values) -> Arrays:
-    outline, language = values.receivers.outline, values.language
-    scope_numbers = {scope: number for number, scope in enumerate(outline.scopes)}
-    rows = []
-
-    def add(scope: Scope, name: str, cells: Row | None, arity: tuple[int, int] | None = None) -> None:
-        check_time()
-        if cells:
-            fewest, most = arity or (0, ANY_NUMBER)
-            identity = {"scope": scope_numbers[scope], "name": name_key(language, name)}
-            rows.append(cells | identity | {"called": arity is not None, "fewest": fewest, "most": most})
-
-    for method in outline.methods:
-        result = _type_cells(values, method.scope, method.returns, method.result)
-        add(method.scope, method.name, result, (method.fewest_arguments, method.most_arguments))
-        if language.is_getter(outline.parsed.code[method.start : method.header_end]):
-            add(method.scope, method.name, result)
-
-    written_methods = {(method.scope, method.name) for method in outline.methods}
-    for scope in outline.scopes:
-        for field in scope.fields.values():
-            content = _type_cells(values, scope, field.type, None if field.part else field.value)
-            add(scope, field.name, content)
-            for accessor in language.accessors(field.name):
-                if (scope, accessor) not in written_methods:
-                    add(scope, accessor, content, (0, 0))
-    return MemberTable.from_rows(rows)
-
-
-def _type_cells(values: Values, scope: Scope, written: str, expression: Span | None) -> Row | None:
-    """Of a field or a result: by its declared type, or else by the expression that gives it."""
-    if written in _SAY_NOTHING:
-        return None
-    if written:
-        value = values.of_declared_type(written, scope)
-    elif expression:
-        outline = values.receivers.outline
-        method = outline.method_around(expression[0]) or outline.initializer(scope)
-        value = values.of_expression(method, expression)
-    else:
-        return None
-    number = values.number(value)
-    return None if number == NO_VALUE else {"value": number, "generic": is_type_variable(written)}
 
 
 def _forward_columns(receivers: Receivers) -> Arrays:

@@ -50,6 +50,8 @@ _BOXES = {
 }
 _BOXING_STEPS = 10  # any widening is preferred
 _TYPE_VARIABLE = re.compile(r"[A-Z][A-Z\d]?")
+_OR_NOTHING = re.compile(r"\s*\|\s*(null|undefined|None)\b|^readonly ")
+_FUNCTION_TYPE = re.compile(r"(?:<.*?>)?\((?P<parameters>.*?)\)\s*=>\s*(?P<result>.+)", re.DOTALL)
 _ELEMENT = re.compile(
     r"\[\](?P<go>.+)|(?P<array>.+)(?:\[\]|\.\.\.)|[^<\[]+[<\[](?P<arguments>.+)[>\]]\W*", re.DOTALL
 )
@@ -57,7 +59,7 @@ _ELEMENT = re.compile(
 
 @lru_cache(maxsize=10_000)
 def type_code(written: str) -> int:
-    name = plain_type(written).replace("...", "[]").removeprefix("const ").rstrip("?&")
+    name = plain_type(_OR_NOTHING.sub("", written)).replace("...", "[]").removeprefix("const ").rstrip("?&")
     if not name or name in ("var", "auto"):
         return UNKNOWN
     if is_type_variable(name.removesuffix("[]")):
@@ -79,7 +81,7 @@ def is_type_variable(name: str) -> bool:
 
 def element_type(written: str) -> str:
     """What an array holds, or the last type argument: `Foo` for `Foo[]`, `List<Foo>` and `dict[str, Foo]`."""
-    match = _ELEMENT.fullmatch(written.strip())
+    match = _ELEMENT.fullmatch(_OR_NOTHING.sub("", written).strip())
     if not match:
         return ""
     if match["arguments"] is None:
@@ -88,6 +90,15 @@ def element_type(written: str) -> str:
     # Rust's `Result<T, E>` names what it holds first.
     chosen = arguments[0] if re.match(r"[\w:]*Result<", written) else arguments[-1]
     return re.sub(r"^\? (extends|super) |^(out|in) ", "", chosen.strip())
+
+
+def function_type(written: str) -> tuple[list[str], str] | None:
+    """The types of the parameters and of the result, for one such as `(a: Foo, b: Bar) => Baz`."""
+    match = _FUNCTION_TYPE.fullmatch(written.strip()) if "=>" in written else None
+    if not match:
+        return None
+    parameters = _split_arguments(match["parameters"].replace("=>", "="))
+    return [parameter.partition(":")[2].strip() for parameter in parameters], match["result"]
 
 
 class Conversions:

@@ -73,6 +73,8 @@ _LITERALS = {
 _LITERAL = re.compile("|".join(f"({pattern})" for pattern in _LITERALS), re.DOTALL)
 _LITERAL_TYPES = list(_LITERALS.values())
 _CAST = re.compile(r"\((?P<type>[A-Za-z][\w.]*(?:<[^()]*>)?(?:\[\])*)\) ?[\w(\"]")
+_TRAILING_CAST = re.compile(r" as ([A-Z][\w.]*(?:<[^()]*>)?(?:\[\])?)$")
+_DEFAULT = re.compile(r"\s*(\?\?|\|\||\?:|or\b)")
 _NEW_ARRAY = re.compile(r"new ([\w.]+) ?\[")
 _ARITHMETIC = re.compile(r" ?[-+*/%&|^] ?[\w(][\w .()*/%+-]*")
 _CONCATENATION = re.compile(r'\s*\+[\w\s.()+]*"')
@@ -119,6 +121,10 @@ class Values:
             return self.of_type(scope.name)
         return self.of_type(written)
 
+    def of_object_made_in(self, method: Method) -> Value:
+        """The members of an object that a function returns are the functions inside it."""
+        return Value((self.receivers.key_inside(method),))
+
     def receiver_of(self, method: Method, call: Call) -> tuple[str, int]:
         """The name that a call looks for, and the value to look in. Inner calls must be asked for first."""
         name, keys = self.receivers.for_call(method, call)
@@ -153,6 +159,8 @@ class Values:
         return value
 
     def _read_expression(self, method: Method, start: int, end: int) -> Value:
+        if cast := _TRAILING_CAST.search(self._text(max(start, end - LONGEST_TEXT), end)):
+            return self.of_type(cast[1])
         for call_end, result in reversed(self._results.get(start, ())):
             if call_end <= end:
                 return self._with_suffixes(result, self._text(call_end, end))
@@ -166,8 +174,9 @@ class Values:
             return self._member(awaited, "", Fallback.ELEMENT_OR_OWNER)
         if self.language.overloads and (cast := _CAST.match(text)):
             return self.of_type(cast["type"])
-        if text.startswith("(") and self.code[end - 1 : end] == b")":
-            return self.of_expression(method, (start + 1, end - 1))
+        if text.startswith("(") and (closing := _closing_bracket(self.code, start, end)):
+            inner = self.of_expression(method, (start + 1, closing))
+            return self._with_suffixes(inner, self._text(closing + 1, end))
         if array := _NEW_ARRAY.match(text):
             return self.of_type(f"{array[1]}[]")
         if names := _NAMES.match(text):
@@ -187,7 +196,9 @@ class Values:
         if variable := self.receivers.variables.find(method, names, offset):
             if variable.value and variable.value[1] <= offset and not type_name(self.language, variable.type):
                 return self._part_of(self._of_assigned(method, variable.value), variable.part)
-            return self.of_type(variable.type)
+            if variable.whole_type and not variable.type:
+                return self._part_of(self.of_type(variable.whole_type), variable.part)
+            return self.of_type(self.receivers.variables.bound_of(method, variable.type))
         keys = self.receivers.for_value(method, names, offset)
         owner_names, _, name = names.rpartition(".")
         if owner_names:
@@ -216,7 +227,9 @@ class Values:
                 value = self._member(value, "", Fallback.ELEMENT)
             position = suffix.end()
         rest = text[position:]
-        if not rest or _ARITHMETIC.fullmatch(rest):  # which keeps the type of its first operand
+        if (
+            not rest or _ARITHMETIC.fullmatch(rest) or _DEFAULT.match(rest)
+        ):  # the first operand gives the type
             return value
         return self.of_type("String") if _CONCATENATION.match(rest) else Value()
 
@@ -242,7 +255,20 @@ class Values:
     def _text(self, start: int, end: int) -> str:
         """A longer text ends in a mark that no name or suffix holds."""
         text = self.code[start : min(end, start + LONGEST_TEXT)].decode(errors="replace")
+        text = text.replace(".#", ".")  # JavaScript's private names
         return text if end - start <= LONGEST_TEXT else f"{text}…"
+
+
+def _closing_bracket(code: bytes, start: int, end: int) -> int | None:
+    """Of the round one at `start`. A long expression is taken to end with it."""
+    if end - start > LONGEST_TEXT:
+        return end - 1 if code[end - 1 : end] == b")" else None
+    depth = 0
+    for position in range(start, end):
+        depth += (code[position] == ord("(")) - (code[position] == ord(")"))
+        if not depth:
+            return position
+    return None
 
 
 def _fallback_for(method_name: str) -> Fallback:

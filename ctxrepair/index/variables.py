@@ -7,7 +7,9 @@ from ctxrepair.syntax.outline import Method, Outline, Variable
 from ctxrepair.syntax.spelling import type_made_by
 
 MOST_SHADOWED = 12  # earlier declarations of a name that are looked at, which keeps long methods linear
+LONGEST_HEADING = 300  # bytes of a class in which its type variables are looked for
 
+_TYPE_VARIABLE = re.compile(r"[A-Z]\d?|T[A-Z]\w*")
 _CAST = re.compile(r"\(\(([\w.]+)(?:<.*>)?\) ?[\w.]+\)")
 _PLAIN_CALL = re.compile(r"(?:\w+\.)?(\w+)\([^()]*\)")
 
@@ -17,6 +19,7 @@ class VariableTypes:
 
     def __init__(self, outline: Outline) -> None:
         self.language = outline.parsed.language
+        self._code = outline.parsed.code
         self._returns = {method.name: method.returns for method in outline.methods}
         self._declarations: dict[Method, dict[str, list[Variable]]] = {}
 
@@ -39,6 +42,19 @@ class VariableTypes:
             if scope.method:
                 return self.local(scope.method, name, offset)
         return None
+
+    def bound_of(self, method: Method, written: str) -> str:
+        """`Node` for `T`, where the method or its class says `T extends Node`. Any other type is itself."""
+        if not _TYPE_VARIABLE.fullmatch(written):
+            return written
+        headings = [(method.start, method.header_end)]
+        for scope in method.scope.outwards():
+            headings += [(start, min(end, start + LONGEST_HEADING)) for start, end in scope.spans[:1]]
+        declaring = re.compile(rf"[<,]\s*{written}\b(?: extends ([A-Z][\w.]*)(?![\w\[]))?".encode())
+        for start, end in headings:
+            if match := declaring.search(self._code[start:end].partition(b"(")[0]):
+                return match[1].decode() if match[1] else written
+        return written
 
     def type_of_expression(self, expression: str) -> str:
         """Of a cast, a new object, or a call of one of the file's own methods."""
@@ -67,7 +83,10 @@ class VariableTypes:
 
         if not self.language.assigning_declares:  # several patterns may still match the one declaration
             in_scope = [variable for variable in in_scope if variable.offset == in_scope[0].offset]
-        return max(in_scope, key=lambda variable: (bool(variable.type), _has_value_at(variable, offset)))
+        return max(
+            in_scope,
+            key=lambda variable: (bool(variable.type), _has_value_at(variable, offset), variable.whole_type),
+        )
 
     def _declarations_in(self, method: Method) -> dict[str, list[Variable]]:
         """By name, in order."""

@@ -7,7 +7,8 @@ from tree_sitter import Node
 from ctxrepair.syntax.language import Language, Parameter, text_of
 from ctxrepair.syntax.limits import check_time
 from ctxrepair.syntax.matches import Captures
-from ctxrepair.syntax.outline import TYPED_ARGUMENTS, Call, Span
+from ctxrepair.syntax.nodes import ancestors
+from ctxrepair.syntax.outline import ELEMENT, TYPED_ARGUMENTS, Call, Span, Variable
 from ctxrepair.syntax.spelling import name_parts, type_name
 
 LONGEST_RECEIVER = 120  # bytes; of a longer one only the place is kept
@@ -59,6 +60,34 @@ def read_parameters(language: Language, header: Node) -> list[Parameter]:
         check_time()
         parameters += declared if isinstance(declared, list) else [declared]
     return parameters
+
+
+def read_variable(language: Language, node: Node, captures: Captures) -> Variable:
+    name = captured_text(captures, "name").lstrip("#")  # as JavaScript's private names start
+    within = captures["within"][0] if "within" in captures else None
+    variable = Variable(
+        name, captured_text(captures, "type"), node.start_byte, captured_span(captures, "value")
+    )
+    variable = variable._replace(until=within.end_byte if within else None)
+    if "each" in captures:
+        return variable._replace(value=captured_span(captures, "each"), part=ELEMENT)
+    if "whole" in captures:
+        return variable._replace(value=captured_span(captures, "whole"), part=name)
+    if whole_type := captured_text(captures, "whole_type"):
+        spelled_out = re.search(rf"[{{;,\n]\s*{re.escape(name)}\??: *([^;,\n}}]+)", whole_type)
+        return variable._replace(type=spelled_out[1] if spelled_out else "", whole_type=whole_type, part=name)
+    if within and language.expected_type and not variable.type:
+        whole_type, part = language.expected_type(within, node)
+        return variable._replace(whole_type=whole_type, part=part)
+    return variable
+
+
+def returns_from(method_end: int, result: Node) -> bool:
+    """Whether a value is returned by a method itself, and not by a callback inside it."""
+    for outer in ancestors(result):
+        if outer.type.endswith(("function", "function_expression", "_definition", "function_declaration")):
+            return outer.end_byte == method_end
+    return False
 
 
 def read_call(language: Language, node: Node, captures: Captures) -> Call:

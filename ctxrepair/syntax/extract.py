@@ -6,7 +6,6 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ctxrepair.syntax.captures import (
-    captured_span,
     captured_text,
     captured_type,
     declares_abstract_class,
@@ -14,12 +13,13 @@ from ctxrepair.syntax.captures import (
     parameter_list,
     read_call,
     read_parameters,
+    read_variable,
+    returns_from,
 )
 from ctxrepair.syntax.language import EVERYTHING, Language, field_text, text_of
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.matches import Captures, Match, find_matches, start_of
 from ctxrepair.syntax.outline import (
-    ELEMENT,
     Call,
     Declaration,
     DeclarationKind,
@@ -162,6 +162,7 @@ class _OutlineBuilder:
             self._declare(name, around, DeclarationKind.TYPE, node)
         scope = self._scope(around, name, alone=anonymous)
         scope.abstract |= declares_abstract_class(self.outline.parsed.code, node, captures)
+        scope.aliased = captured_text(captures, "aliased")
         scope.unscoped |= "unscoped" in captures
         scope.anonymous = anonymous
         scope.structural |= "structural" in captures
@@ -286,16 +287,12 @@ class _OutlineBuilder:
             method.variables.append(self._variable(node, captures))
 
     def _variable(self, node: Node, captures: Captures) -> Variable:
-        name, written = captured_text(captures, "name"), captured_text(captures, "type")
-        until = captures["within"][0].end_byte if "within" in captures else None
-        if "each" in captures:
-            return Variable(name, written, node.start_byte, captured_span(captures, "each"), ELEMENT, until)
-        if "whole" in captures:
-            return Variable(name, written, node.start_byte, captured_span(captures, "whole"), name, until)
-        if "value" in captures and not type_name(self.language, written):
+        variable = read_variable(self.language, node, captures)
+        written = variable.type
+        if variable.value and not variable.part and not type_name(self.language, written):
             value = captured_text(captures, "value")
             written = type_made_by(self.language, value) or self._type_of_parameter(value)
-        return Variable(name, written, node.start_byte, captured_span(captures, "value"), until=until)
+        return variable._replace(type=written)
 
     def _type_of_parameter(self, name: str) -> str:
         if method := self.stack[-1].method:
@@ -305,7 +302,7 @@ class _OutlineBuilder:
         return ""
 
     def _on_result(self, node: Node, _: Captures) -> None:
-        if (method := self.stack[-1].method) and not method.result:
+        if (method := self.stack[-1].method) and not method.result and returns_from(method.end, node):
             method.result = node.byte_range
 
     def _on_call(self, node: Node, captures: Captures) -> None:

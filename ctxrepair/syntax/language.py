@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 EVERYTHING = "*"  # the local name of an import that brings in all of a module or class
 OWN_MODULE = "."  # as the module of an export: it renames something of the same file
+PARAMETER = "#"  # `f#0` is the member of a type that stands for the first parameter of its `f`
 GUESS = "*"  # in a key or a module's name: whatever is found under it is only a guess
 
 
@@ -121,6 +122,8 @@ class Language:
     made_by: str = r"(?:new |&)?((?:\w+(?:\.|::))*_?[A-Z]\w*)(?:::new)?(?:<.*>)? ?[({]"
     # A field -> the methods that may read it without being written anywhere.
     accessors: Callable[[str], Iterable[str]] = lambda _field: ()
+    # (a function, its untyped parameter) -> the type that the function must have, and its member for that.
+    expected_type: Callable[[Node, Node], tuple[str, str]] | None = None
     # A method's header -> whether it is read as a field is.
     is_getter: Callable[[bytes], bool] = lambda _header: False
     field_names: str = ""  # a pattern for what is a field by convention, wherever it is declared

@@ -27,6 +27,7 @@ class Variable(NamedTuple):
     offset: int
     value: Span | None = None  # of the expression that it is given
     part: str = ""  # it is given only this field of that value, or with ELEMENT each thing in it
+    whole_type: str = ""  # in place of `value`, the type of which it is that part
     until: int | None = None  # where it goes out of scope, if that is known
 
 
@@ -58,6 +59,7 @@ class Scope:
     structural: bool = False  # an interface that any type with its methods implements
     abstract: bool = False  # it need not implement what it inherits
     unscoped: bool = False  # its members are also members of the scope around it, as those of C's enums
+    aliased: str = ""  # the type that it is another name for
     spans: list[Span] = field(default_factory=list)  # of the blocks that declare it or add to it
     supers: list[str] = field(default_factory=list)
     fields: dict[str, Variable] = field(default_factory=dict)

@@ -20,6 +20,7 @@ _OTHER_DECORATOR = re.compile(
     r"^\s*@(?![\w.]*(method|override|overload|cache|contextmanager|wraps|final|deprecated)\b)", re.MULTILINE
 )
 _WRITES_CONSTRUCTORS = re.compile(rb"import lombok|\brecord\s+\w+\s*[(<]|\busing \w+::")
+_HAS_DECLARED_TYPE = re.compile(r"[\w$# ]+: ")  # as in `handle: Handler = (a, b) =>`, where it decides
 _CALLS_OF_BASE = ("super", "base", "this", "__init__")
 
 
@@ -84,6 +85,8 @@ def _is_out_of_sight(versions: Versions, reshaping: Reshaping) -> bool:
     """Whether something unseen may take the calls: a decorator, generated code or a library's method."""
     file, old, language = reshaping.file, reshaping.old[0], reshaping.language
     if language.indented and any(_OTHER_DECORATOR.search(header_of(file.new, new)) for new in reshaping.new):
+        return True
+    if any(_HAS_DECLARED_TYPE.match(header_of(file.new, new)) for new in reshaping.new):
         return True
     if old.is_constructor:
         inherits_one = not reshaping.new and language.name not in ("java", "csharp")

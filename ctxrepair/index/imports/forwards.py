@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ctxrepair.index.keys import keys_within
 from ctxrepair.index.schema import Tables
-from ctxrepair.store.arrays import JoinIndex, paired
+from ctxrepair.store.arrays import JoinIndex, among, paired
 
 LONGEST_CHAIN = 8  # re-exports in a row
 MOST_ROWS = 5_000_000  # that one step may add; each of many modules may pass on all of many others
@@ -30,14 +31,19 @@ class Forwards:
         self._by_name = JoinIndex(paired(self._table.from_key, self._table.from_name)[self._named])
         self._by_module = JoinIndex(self._table.from_key[self._whole])
 
-    def follow(self, declared: Names) -> Names:
-        """The further names of these things. A name that is already taken ends the chain, and any cycle."""
+    def follow(self, declared: Names, own_first: bool) -> Names:
+        """The further names of these things. With `own_first`, a module's own hide those it passes on."""
         found = [declared.rows(np.zeros(0, np.intp))]
-        latest, taken = declared, paired(declared.key, declared.name)
+        own_names = paired(declared.key, declared.name)
+        latest, seen = declared, _identities(declared)
         while len(self._table.key) and len(latest.row) and len(found) <= LONGEST_CHAIN:
             latest = self._one_step(latest)
-            latest = latest.rows(~np.isin(paired(latest.key, latest.name), taken))
-            taken = np.append(taken, paired(latest.key, latest.name))
+            # One thing may arrive by several ways, and in a cycle it comes back.
+            identities, first = np.unique(_identities(latest), return_index=True)
+            latest = latest.rows(first[~among(identities, seen)])
+            if own_first:
+                latest = latest.rows(~among(paired(latest.key, latest.name), own_names))
+            seen = np.append(seen, identities)
             found.append(latest)
         return Names(*map(np.concatenate, zip(*found, strict=True)))
 
@@ -46,13 +52,12 @@ class Forwards:
         one_by_one, forward = self._by_name.join(paired(names.key, names.name))
         forward = self._named[forward]
         all_at_once, wildcard = self._by_module.join(names.key, MOST_ROWS // len(names.key) + 1)
-        passed_on = Names(
+        return Names(
             np.append(table.key[forward], table.key[self._whole[wildcard]]),
             np.append(table.name[forward], names.name[all_at_once]),
             names.row[np.append(one_by_one, all_at_once)],
         )
-        # One thing may arrive by several ways.
-        order = np.lexsort(passed_on)
-        is_first = np.ones(len(order), bool)
-        is_first[1:] = np.diff(np.array(passed_on, np.int64)[:, order]).any(axis=0)
-        return passed_on.rows(order[is_first])
+
+
+def _identities(names: Names) -> np.ndarray:
+    return paired(keys_within(names.key, names.name), names.row)

@@ -86,7 +86,16 @@
  (#any-of? @way "forEach" "map" "flatMap" "filter" "find" "findIndex" "some" "every" "sort" "then")
  (#match? @name "^[\\w$]+$"))
 
-(return_statement [(call_expression) (new_expression) (member_expression) (identifier) (this) (await_expression)] @result)
+(if_statement
+  condition: (_
+    [(binary_expression left: (identifier) @name operator: "instanceof" right: (_) @type) @variable
+     (binary_expression
+       left: (binary_expression left: (identifier) @name operator: "instanceof" right: (_) @type) @variable
+       operator: "&&")])
+  consequence: (_) @within)
+
+(return_statement (_) @result)
+(arrow_function body: [(call_expression) (new_expression) (member_expression)] @result)
 
 (call_expression function: (identifier) @name) @call
 (call_expression function: (member_expression object: (_) @receiver property: (_) @name)) @call

@@ -29,6 +29,11 @@
 (as_pattern . (_) @value alias: (_ (identifier) @name)) @variable
 (lambda_parameters (identifier) @name @variable)
 
+(if_statement
+  condition: (call function: (identifier) @check arguments: (_ . (identifier) @name . [(identifier) (attribute)] @type .)) @variable
+  consequence: (_) @within
+  (#eq? @check "isinstance"))
+
 (return_statement [(call) (attribute) (identifier)] @result)
 
 (call function: (identifier) @name arguments: (_) @arguments) @call

@@ -1,7 +1,7 @@
 (abstract_class_declaration name: (_) @name) @class
 (interface_declaration name: (_) @name) @class
 (enum_declaration name: (_) @name) @class
-(type_alias_declaration name: (_) @name) @class @alias
+(type_alias_declaration name: (_) @name value: (_) @aliased) @class @alias
 (internal_module name: (_) @name) @namespace
 
 ; The signatures of an overloaded function are not methods; those that others must implement are.
@@ -26,7 +26,12 @@
 (implements_clause (_) @super)
 (extends_type_clause type: (_) @super)
 (type_alias_declaration
-  value: [(type_identifier) @super (generic_type) @super (intersection_type [(type_identifier) (generic_type)] @super)])
+  value: [(type_identifier) @super (generic_type) @super
+          (intersection_type [(type_identifier) (generic_type)] @super)
+          (union_type [(type_identifier) @super (union_type (type_identifier) @super)])])
 
 (_ parameters: (_ (required_parameter pattern: (identifier) @name type: (type_annotation (_) @type)?) @variable)) @within
+(required_parameter
+  pattern: (object_pattern (shorthand_property_identifier_pattern) @name @variable) type: (_ (_) @whole_type))
+(_ parameters: (_ (optional_parameter pattern: (identifier) @name type: (type_annotation (_) @type)?) @variable)) @within
 (variable_declarator name: (identifier) @name type: (_ (_) @type)) @variable
