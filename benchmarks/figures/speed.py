@@ -43,6 +43,10 @@ def calls(runner: StepRunner) -> list[str]:
     return [runner.script("calls", *runner.pin("evaluation", pins_of_figure("calls")))]
 
 
+def certain(runner: StepRunner) -> list[str]:
+    return [runner.script("certain", *runner.pin("evaluation", pins_of_figure("certain")))]
+
+
 def sweep(runner: StepRunner) -> list[str]:
     repositories = runner.pin("evaluation", pins_of_figure("sweep"))
     tally = runner.script("sweep", str(SWEEP_CALLS), *repositories)

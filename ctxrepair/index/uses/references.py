@@ -132,7 +132,7 @@ class ReferenceReader:
         return reference._replace(arguments=arguments, keyword_places=places)
 
     def _of_occurrence(self, occurrence: Occurrence, is_prototype: bool) -> tuple[Reference, Question]:
-        method = self._outline.method_around(occurrence.offset) or self._initializer_at(occurrence.offset)
+        method = self._method_at(occurrence.offset) or self._initializer_at(occurrence.offset)
         name, traits, alias = occurrence.name, Trait(0), ""
         value = Value()
         if imported := self._imported_at(occurrence):
@@ -175,13 +175,20 @@ class ReferenceReader:
         return occurrence._replace(role=Role.BARE), original, value
 
     def _is_local(self, name: str, offset: int) -> bool:
-        method = self._outline.method_around(offset)
+        method = self._method_at(offset)
         if not method:
             return (None, name) in self._locals
         if self._receivers.variables.local(method, name, offset):
             return True
         around = [method, *(scope.method for scope in method.scope.outwards() if scope.method)]
         return any((outer, name) in self._locals for outer in around)
+
+    def _method_at(self, offset: int) -> Method | None:
+        """Python works out a function's decorators and defaults in the scope around it."""
+        method = self._outline.method_around(offset)
+        if method and self._language.indented and offset < method.header_end:
+            return method.scope.method
+        return method
 
     def _initializer_at(self, offset: int) -> Method:
         """Of the innermost scope around a place that is in no method."""
