@@ -9,7 +9,7 @@ In: a `Change`. Out: results whose scores are probabilities. Start at `query.fin
       members/       a list that holds a new member's siblings, but not the member
       companions     a file that usually goes with such a change
     features       those that every kind has: of the change, the two files, and their history
-    model, rules   the trained forest, and the plain cases that stand in for it in a tiny project
+    model, rules   the trained forest, and what warns whatever it says; `tiny_rules` in a tiny project
     merging        one warning for neighbouring leftovers
     results        places and reasons
 

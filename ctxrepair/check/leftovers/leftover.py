@@ -27,7 +27,7 @@ class Cause(NamedTuple):
 class Leftover:
     spot: Spot
     cause: Cause
-    clue: str  # leftovers that follow from one clue are right or wrong together
+    clue: str  # the text that was sought; leftovers with the same one are right or wrong together
     reason: Reason  # as yet without its location
     features: Features
     edits: LineEdits = ()

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ctxrepair.check.leftovers.model import SECTION
+from ctxrepair.check.leftovers.rules import holds_anywhere
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice
 from ctxrepair.learn.mining.leftover_examples import LeftoverExamples, LeftoverMiner, Origin
@@ -18,20 +19,22 @@ from ctxrepair.store.forest import FIRST_FORMAT, Forest, load_model, save_model,
 PARAMETERS = {
     "objective": "binary",
     "num_iterations": 250,
-    "learning_rate": 0.06,
-    "num_leaves": 31,
+    "learning_rate": 0.07,
+    "num_leaves": 15,
     "min_data_in_leaf": 100,
     "feature_fraction": 0.3,
     "max_bin": 31,
     "lambda_l2": 20,
-    "data_sample_strategy": "goss",  # most rows are easy, and a sample of those is enough
 }
 FOLDS = 4
 FEWEST_OMISSIONS = 1000  # leftovers that were right; with fewer, the shipped model does better
-# A real omission says more than a hidden part does of what people forget.
-WEIGHTS = {Origin.WHOLE: 1.0, Origin.HIDDEN: 0.5, Origin.FOLLOW_UP: 2.0}
+# These weights were chosen on the follow-ups of held-out projects.
+WEIGHT_OF_WRONG = {Origin.WHOLE: 3.0, Origin.HIDDEN: 0.5, Origin.FOLLOW_UP: 1.0}
+WEIGHT_OF_RIGHT = {Origin.WHOLE: 0.0, Origin.HIDDEN: 0.5, Origin.FOLLOW_UP: 3.0}  # shared within a case
+WEIGHT_OF_UNUSED = 3  # people forget these far more often than hiding a part happens to make one
 # The share of complete commits that may draw a warning of this kind, at each sensitivity.
-FALSE_ALARMS = {"low": 0.007, "normal": 0.02, "high": 0.06}
+FALSE_ALARMS = {"low": 0.005, "normal": 0.027, "high": 0.06}
+HIGHEST_THRESHOLD = 0.9  # for a project in which the rules alone use up the false alarms
 THRESHOLD_GAP = 0.01  # a fixed rule gives the score `normal`, which must not reach `low`
 
 
@@ -83,38 +86,54 @@ def with_all_features(parts: list[Arrays]) -> LeftoverExamples:
 
 
 def fit(examples: LeftoverExamples, rows: np.ndarray) -> Forest:
+    names, right = examples.names.tolist(), examples.labels
     case_of_row = owners_of(examples.sizes)
-    weights = np.array([WEIGHTS[origin] for origin in Origin])[examples.origins][case_of_row]
-    # A sweep that left twenty places counts for little more than a commit that left one.
-    found = np.bincount(case_of_row, examples.labels)[case_of_row]
-    weights[examples.labels] /= np.sqrt(found[examples.labels])
+    origins = examples.origins[case_of_row]
+    right_in_case = np.bincount(case_of_row, right)[case_of_row]
+
+    weights = np.array(list(WEIGHT_OF_WRONG.values()))[origins]
+    weights[right] = np.array(list(WEIGHT_OF_RIGHT.values()))[origins[right]] / right_in_case[right]
+    if "unused" in names:
+        weights[right & (examples.matrix[:, names.index("unused")] > 0)] *= WEIGHT_OF_UNUSED
+
     # A hidden part that no generator finds teaches nothing that the whole commit does not.
-    rows = rows & ((found > 0) | (examples.origins != Origin.HIDDEN)[case_of_row])
-    names = examples.names.tolist()
-    return fit_forest(examples.matrix[rows], examples.labels[rows], names, PARAMETERS, weights=weights[rows])
+    rows = rows & ((right_in_case > 0) | (origins != Origin.HIDDEN))
+    return fit_forest(examples.matrix[rows], right[rows], names, PARAMETERS, weights=weights[rows])
 
 
 def held_out_scores(examples: LeftoverExamples) -> np.ndarray:
-    """Each row's score from a forest that has not seen it.
+    """The score of each row of a real commit, from a forest that has not seen it.
 
     Cases lie in order of project, so each fold holds out whole projects when there are many.
     """
     fold_of_row = owners_of(examples.sizes) * FOLDS // len(examples.sizes)
+    is_real = examples.origins[owners_of(examples.sizes)] != Origin.HIDDEN
     scores = np.zeros(len(fold_of_row))
     for fold in range(FOLDS):
-        held_out = fold_of_row == fold
-        forest = fit(examples, ~held_out)
+        forest = fit(examples, fold_of_row != fold)
+        held_out = (fold_of_row == fold) & is_real
         scores[held_out] = sigmoid(forest.score_matrix(examples.matrix[held_out]))
     return scores
 
 
 def thresholds(examples: LeftoverExamples, scores: np.ndarray) -> dict[str, float]:
     """For each sensitivity, the score that its share of the whole commits would exceed."""
+    case_of_row = owners_of(examples.sizes)
+    is_whole = examples.origins == Origin.WHOLE
     top_scores = np.zeros(len(examples.sizes))
-    np.maximum.at(top_scores, owners_of(examples.sizes), scores)
-    of_whole_commits = top_scores[examples.origins == Origin.WHOLE]
-    found = {}
-    for sensitivity, share in FALSE_ALARMS.items():
-        found[sensitivity] = round(float(np.quantile(of_whole_commits, 1 - share)), 4)
-    found["low"] = max(found["low"], found["normal"] + THRESHOLD_GAP)
-    return found
+    np.maximum.at(top_scores, case_of_row, scores)
+
+    # The rules warn at `normal` and `high` whatever the model says, and use up their false alarms.
+    top_scores_with_rules = top_scores.copy()
+    names = examples.names.tolist()
+    for row in np.flatnonzero(is_whole[case_of_row]):
+        if holds_anywhere(dict(zip(names, examples.matrix[row].tolist(), strict=True))):
+            top_scores_with_rules[case_of_row[row]] = 1
+
+    def threshold(sensitivity: str, case_scores: np.ndarray) -> float:
+        quantile = np.quantile(case_scores[is_whole], 1 - FALSE_ALARMS[sensitivity])
+        return round(min(float(quantile), HIGHEST_THRESHOLD), 4)
+
+    normal = threshold("normal", top_scores_with_rules)
+    low = max(threshold("low", top_scores), normal + THRESHOLD_GAP)
+    return {"low": low, "normal": normal, "high": threshold("high", top_scores_with_rules)}

@@ -14,7 +14,7 @@ from ctxrepair.check.leftovers.reading.lines import (
     is_import,
     line_features,
 )
-from ctxrepair.check.leftovers.reading.paths import FileKind
+from ctxrepair.check.leftovers.reading.paths import FileKind, stem_of
 from ctxrepair.check.leftovers.reading.search import TextSearch
 from ctxrepair.impact.reasons import Reason, ReasonKind
 
@@ -34,7 +34,7 @@ def find_unused(dropped: DroppedName, search: TextSearch) -> Iterator[Leftover]:
     found = []
     if not search.diff.added_names[dropped.name]:
         found = _only_definitions(dropped, everywhere, search)
-    if found:
+    if found and not _is_test_itself(found[0], dropped, search):
         yield _leftover(dropped, found, everywhere, search, in_project=True)
     for path in dropped.lost_by:
         if len(search.rows_with(path, dropped.name)) > MOST_ROWS_IN_OWN_FILE:
@@ -62,6 +62,12 @@ def _only_definitions(
     if any(search.diff.is_written(mention.path, mention.row) for mention in definitions):
         return []
     return definitions
+
+
+def _is_test_itself(definition: NameMention, dropped: DroppedName, search: TextSearch) -> bool:
+    """A test's runner finds it by its name, and needs no use of it."""
+    is_named_so = dropped.name == stem_of(definition.path) or dropped.name.lower().startswith("test")
+    return is_named_so and search.diff.kind_of(definition.path) == FileKind.TEST
 
 
 def _is_imported(name: str, mention: NameMention, search: TextSearch) -> bool:

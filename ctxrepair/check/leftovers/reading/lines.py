@@ -28,7 +28,7 @@ _DEFINING_WORD = re.compile(
 )
 _TYPE_BEFORE = re.compile(
     r"\s*(?!(return|new|else|throw|await|case|if|goto|delete|yield|raise|assert|not|go|defer|for|in)\b)"
-    r"[\w<>\[\],.:?*& ]*[\w>\]?*&][ *&]$"
+    r"(?=[\w\[])(?!.*&& )[\w<>\[\],.:?*& ]*[\w>\]?*&][ *&]$"
 )
 _AFTER_DECLARED_NAME = re.compile(r"\s*([(;\[{]|=(?!=))")
 _ASSIGNED_AT_START = re.compile(r"\s*(self\.|this\.|export |[\"'<])?")

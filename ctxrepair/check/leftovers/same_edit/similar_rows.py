@@ -35,7 +35,7 @@ def find_same_edits(rewrite: LineRewrite, search: TextSearch) -> Iterator[Leftov
     if not found:
         return
     shared = rewrite_features(rewrite, found, search)
-    clue = f"{rewrite.action} {' '.join(rewrite.old)}"
+    clue = " ".join(rewrite.old)
     for similar in found[:LINES_KEPT]:
         line = search.lines(similar.path)[similar.row]
         site = max(rewrite.sites[:MOST_SITES_COMPARED], key=lambda site: likeness(site.old_line, line))
