@@ -13,6 +13,7 @@ from ctxrepair.index.keys import keys_within
 from ctxrepair.index.schema import Tables
 from ctxrepair.store.arrays import (
     JoinIndex,
+    among,
     group_agrees,
     join,
     least_in_group,
@@ -82,9 +83,16 @@ class Aliases:
         scope = tables.project_wide(aliases.scope, aliases, tables.scopes)
         self._forwards = Forwards(tables)
         # A module often has the name of the class that its package takes from it, and does not hide it.
-        passed_on = self._forwards.follow(Names(aliases.parent, aliases.name, scope), own_first=False)
-        self.key = np.append(aliases.key, keys_within(passed_on.key, passed_on.name))
-        self.scope = np.append(scope, passed_on.row)
+        passed_on = self._forwards.follow(
+            Names(aliases.parent, aliases.name, np.arange(len(scope))), own_first=False
+        )
+        new_keys = keys_within(passed_on.key, passed_on.name)
+        self.key = np.append(aliases.key, new_keys)
+        self.scope = np.append(scope, scope[passed_on.row])
+
+        # Under its new name, a module still has what it only passes on itself.
+        is_barrel = among(aliases.key[passed_on.row], tables.forwards.key)
+        self._forwards.pass_on_everything(new_keys[is_barrel], aliases.key[passed_on.row[is_barrel]])
 
     def offers(self, scopes: np.ndarray, names: np.ndarray) -> Offers:
         """For things with these names in these scopes."""

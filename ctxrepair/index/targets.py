@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import plural, printable
 from ctxrepair.index.index import Index
 from ctxrepair.index.mentions import read_mentions
-from ctxrepair.index.names import methods_called, split_name, things_called
+from ctxrepair.index.names import MemberName, methods_called, split_name, things_called
 from ctxrepair.index.near_misses import listing, outside_any_method, unknown_file, unknown_name
 from ctxrepair.index.places import Place, whole_file
 from ctxrepair.index.project import Project
@@ -18,6 +18,9 @@ from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.languages import EXTENSIONS, language_in, language_of
 from ctxrepair.syntax.outline import DeclarationKind
 from ctxrepair.text import decode, split_lines
+
+if TYPE_CHECKING:
+    from ctxrepair.index.uses.probe import Thing
 
 T = TypeVar("T")
 
@@ -58,7 +61,7 @@ def resolve(project: Project, snapshot: Snapshot, wanted: Sequence[str | Target]
 
 def resolve_targets(project: Project, snapshot: Snapshot, wanted: Sequence[str | Target]) -> Targets:
     """The index holds the targets even if their files are left out of results."""
-    return _resolve(project, snapshot, wanted, _add_anything)
+    return _resolve(project, snapshot, wanted, partial(_add_anything, project))
 
 
 def _resolve(
@@ -160,14 +163,14 @@ def _add_methods(found: Targets, target: Target) -> None:
         raise CtxError(f"{target.text} has no methods or functions; name a file that has")
 
 
-def _add_anything(found: Targets, target: Target) -> None:
+def _add_anything(project: Project, found: Targets, target: Target) -> None:
     index = found.index
     if target.path and (target.member is not None or language_in(index.snapshot, target.path)):
         _require_indexed(index, target.path)
     if target.member is not None:
-        _add_named(found, target, *things_called(index, split_name(target.member, target.path)))
+        _add_named(found, target, *_things_for_name(index, split_name(target.member, target.path)))
     elif target.path and target.lines:
-        _add_lines(found, target.path, _existing_lines(index.snapshot, target.path, *target.lines))
+        _add_lines(project, found, target.path, _existing_lines(index.snapshot, target.path, *target.lines))
     elif target.path and index.methods_in(target.path):
         found.methods += index.methods_in(target.path)
     elif target.path:
@@ -187,8 +190,11 @@ def _add_named(found: Targets, target: Target, methods: list[int], declarations:
     found.declarations += declarations
 
 
-def _add_lines(found: Targets, path: str, lines: range) -> None:
-    """A type counts only where the lines hold none of its members. Other lines stand for their file."""
+def _add_lines(project: Project, found: Targets, path: str, lines: range) -> None:
+    """A type counts only where the lines hold none of its members.
+
+    An import stands for what it imports, and any other line for its file.
+    """
     index = found.index
     methods = _innermost_on(lines, partial(index.method_at, path))
     outside_methods = [line for line in lines if index.method_at(path, line) is None]
@@ -196,8 +202,30 @@ def _add_lines(found: Targets, path: str, lines: range) -> None:
     members = [number for number in declarations if index.declarations.kind[number] != DeclarationKind.TYPE]
     found.methods += methods
     found.declarations += members if methods or members else declarations
+    if methods or declarations:
+        return
+    from ctxrepair.index.uses.imported import things_imported_on
+
+    is_source = path in index.file_numbers
+    methods, declarations = _by_kind(things_imported_on(project, index, path, lines) if is_source else [])
+    found.methods += methods
+    found.declarations += declarations
     if not methods and not declarations:
         found.files.append(path)
+
+
+def _things_for_name(index: Index, wanted: MemberName) -> tuple[list[int], list[int]]:
+    methods, declarations = things_called(index, wanted)
+    if methods or declarations:
+        return methods, declarations
+    from ctxrepair.index.uses.imported import things_passed_on_as
+
+    return _by_kind(things_passed_on_as(index, wanted.name))
+
+
+def _by_kind(things: "list[Thing]") -> tuple[list[int], list[int]]:
+    methods = [thing.number for thing in things if thing.is_method]
+    return methods, [thing.number for thing in things if not thing.is_method]
 
 
 def _require_indexed(index: Index, path: str) -> None:

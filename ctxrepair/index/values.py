@@ -79,7 +79,9 @@ _NEW_ARRAY = re.compile(r"new ([\w.]+) ?\[")
 _ARITHMETIC = re.compile(r" ?[-+*/%&|^] ?[\w(][\w .()*/%+-]*")
 _CONCATENATION = re.compile(r'\s*\+[\w\s.()+]*"')
 _NAMES = re.compile(r"[\w$]+(?:\.[\w$]+)*")
-_SUFFIX = re.compile(r"\s*(?:[?!]*(?:\.|->)\s*(?P<field>[\w$]+)|(?P<index>\[[^\[\]]*\])|(?P<unwrap>\?)|!+)")
+_SUFFIX = re.compile(
+    r"\s*(?:[?!]*(?:\.|->)\s*(?P<field>[\w$]+)|(?P<index>\[[^\[\]]*\])|(?P<unwrap>\?(?![?:]))|!+)"
+)
 
 
 class Values:
@@ -131,7 +133,9 @@ class Values:
         receiver = Value(keys)
         if call.receiver_span and name != CONSTRUCTOR:
             receiver = self._with_keys(self.of_expression(method, call.receiver_span), keys)
-        self._results.setdefault(call.span[0], []).append((call.span[1], self._result(call, name, receiver)))
+        results = self._results.setdefault(call.span[0], [])
+        if not results or results[-1][0] != call.span[1]:  # `new Till()` is also a mention of a function
+            results.append((call.span[1], self._result(call, name, receiver)))
         return name, self.number(receiver)
 
     def owner_of(self, method: Method, name: str, receiver: Span | None, offset: int) -> tuple[str, Value]:

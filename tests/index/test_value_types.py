@@ -228,3 +228,51 @@ def test_values_that_lead_back_to_themselves_or_never_end_are_given_up(index_of)
     brackets = "(await " * 500 + "x" + ")" * 500
     index = index_of({"a.py": f"def f(v0):\n    x = x.next()\n{copies}    v3000.go(), {brackets}.go()\n"})
     assert (len(index), callees(index, "f")) == (1, [])
+
+
+TILLS = "export class Till { ring() {} }\nexport class Bell { ring() {} }\n"
+INFERRED_IN_TYPESCRIPT = {
+    "loop": "function go(all: Till[]) { for (const one of all) one.ring() }",
+    "callback": "function go(all: Till[]) { all.filter(Boolean).forEach((one) => one.ring()) }",
+    "cast": "function go(thing: unknown) { (thing as Till).ring() }",
+    "default": "function go(one?: Till) { const sure = one ?? other(); sure.ring() }",
+    "narrowing": "function go(one: Bell) { if (one instanceof Till) { one.ring() } }",
+    "bound": "function go<T extends Till>(one: T) { one.ring() }",
+    "destructuring": "function go({ one }: { one: Till }) { one.ring() }",
+    "result": "function make() { return new Till() }\nfunction go() { make().ring() }",
+    "getter": "class Shop { get one(): Till {} }\nfunction go(a: Shop) { a.one.ring() }",
+    "context": "type Handler = (one: Till) => void\nconst go: Handler = (one) => { one.ring() }",
+    "satisfies": "const go = (async (one: Till) => one.ring()) satisfies Handler",
+}
+
+
+def certain_callees(repo, name):
+    project = open_project(repo.path)
+    index = project.index(project.snapshot())
+    (caller,) = index.named(name)
+    links = (index.graph.caller == caller) & index.graph.certain
+    return [index.method(callee).short for callee in index.graph.callee[links]]
+
+
+@pytest.mark.parametrize("code", INFERRED_IN_TYPESCRIPT.values(), ids=INFERRED_IN_TYPESCRIPT)
+def test_types_that_typescript_infers(repo, code):
+    repo.commit({"till.ts": TILLS, "go.ts": f"import {{ Till, Bell }} from './till'\n{code}"})
+    assert [name for name in certain_callees(repo, "go") if "ring" in name] == ["Till#ring"]
+
+
+def test_a_go_function_with_type_arguments(repo):
+    repo.commit({"a.go": "package a\nfunc Conv[T any](x T) {}\nfunc Run(x int) { Conv[int](x) }"})
+    assert certain_callees(repo, "Run") == ["a.Conv"]
+
+
+def test_a_function_named_as_its_factory_is_part_of_it(repo):
+    repo.commit({"a.js": "function sign() {}\nconst jwt = () => { return function jwt() { sign() } }"})
+    assert certain_callees(repo, "jwt") == ["a.sign"]
+
+
+def test_a_caller_stays_linked_when_a_parameter_is_added(repo):
+    repo.commit({"A.java": "class A { void pay(int a, int b) {} void go() { pay(1); } }"})
+    project = open_project(repo.path)
+    index = project.index(project.snapshot())
+    assert index.callers(index.named("pay")[0]).tolist() == index.named("go")
+    assert certain_callees(repo, "go") == []

@@ -25,18 +25,25 @@ class Names(NamedTuple):
 
 class Forwards:
     def __init__(self, tables: Tables) -> None:
-        self._table = tables.forwards
-        self._named = np.flatnonzero(~self._table.everything)
-        self._whole = np.flatnonzero(self._table.everything)
-        self._by_name = JoinIndex(paired(self._table.from_key, self._table.from_name)[self._named])
-        self._by_module = JoinIndex(self._table.from_key[self._whole])
+        table = tables.forwards
+        named = ~table.everything
+        self._key, self._name = table.key[named], table.name[named]
+        self._by_name = JoinIndex(paired(table.from_key[named], table.from_name[named]))
+        self._taker = self._giver = np.zeros(0, np.uint32)
+        self.pass_on_everything(table.key[~named], table.from_key[~named])
+
+    def pass_on_everything(self, takers: np.ndarray, givers: np.ndarray) -> None:
+        """Whatever is found under a giver's key is now found under its taker's too."""
+        self._taker, self._giver = np.append(self._taker, takers), np.append(self._giver, givers)
+        self._by_giver = JoinIndex(self._giver)
 
     def follow(self, declared: Names, own_first: bool) -> Names:
         """The further names of these things. With `own_first`, a module's own hide those it passes on."""
         found = [declared.rows(np.zeros(0, np.intp))]
         own_names = paired(declared.key, declared.name)
         latest, seen = declared, _identities(declared)
-        while len(self._table.key) and len(latest.row) and len(found) <= LONGEST_CHAIN:
+        has_forwards = len(self._key) or len(self._taker)
+        while has_forwards and len(latest.row) and len(found) <= LONGEST_CHAIN:
             latest = self._one_step(latest)
             # One thing may arrive by several ways, and in a cycle it comes back.
             identities, first = np.unique(_identities(latest), return_index=True)
@@ -48,13 +55,11 @@ class Forwards:
         return Names(*map(np.concatenate, zip(*found, strict=True)))
 
     def _one_step(self, names: Names) -> Names:
-        table = self._table
         one_by_one, forward = self._by_name.join(paired(names.key, names.name))
-        forward = self._named[forward]
-        all_at_once, wildcard = self._by_module.join(names.key, MOST_ROWS // len(names.key) + 1)
+        all_at_once, wildcard = self._by_giver.join(names.key, MOST_ROWS // len(names.key) + 1)
         return Names(
-            np.append(table.key[forward], table.key[self._whole[wildcard]]),
-            np.append(table.name[forward], names.name[all_at_once]),
+            np.append(self._key[forward], self._taker[wildcard]),
+            np.append(self._name[forward], names.name[all_at_once]),
             names.row[np.append(one_by_one, all_at_once)],
         )
 

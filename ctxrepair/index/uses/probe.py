@@ -12,7 +12,7 @@ from ctxrepair.index import tables
 from ctxrepair.index.columns import file_columns, structure_columns
 from ctxrepair.index.graph import resolve_calls
 from ctxrepair.index.index import Index
-from ctxrepair.index.lookups import Aliases, Lookups, Matches, ValueTypes
+from ctxrepair.index.lookups import Aliases, Lookups, Matches, Offers, ValueTypes
 from ctxrepair.index.places import Place
 from ctxrepair.index.project import Project
 from ctxrepair.index.receivers import Receivers
@@ -41,6 +41,11 @@ class Thing(NamedTuple):
     is_method: bool
     number: int
 
+    @classmethod
+    def at_row(cls, index: Index, row: int) -> "Thing":
+        """Of `offers_of_things`."""
+        return cls(True, row) if row < len(index) else cls(False, row - len(index))
+
     def place(self, index: Index) -> Place:
         return index.method(self.number) if self.is_method else index.declaration(self.number)
 
@@ -52,6 +57,29 @@ class Meaning(NamedTuple):
     thing: Thing
     cost: int  # the lowest hides the others
     guessed: bool
+
+
+def things_at(index: Index, place: Place) -> list[Thing]:
+    """Those that a place stands for. Their numbers differ from one index to another."""
+    things = [Thing(True, number) for number in index.named(place.name)]
+    things += [Thing(False, number) for number in index.declarations_named(place.name)]
+    found = []
+    for thing in things:
+        other = thing.place(index)
+        if (other.path, other.line, other.kind, other.short) == (
+            place.path,
+            place.line,
+            place.kind,
+            place.short,
+        ):
+            found.append(thing)
+    return found
+
+
+def offers_of_things(index: Index, aliases: Aliases) -> Offers:
+    """Its rows are the methods, and then the declarations."""
+    scopes = np.append(index.scope, index.declaration_scope)
+    return aliases.offers(scopes, np.append(index.methods.lookup, index.declarations.lookup))
 
 
 def unlinked_index(project: Project, snapshot: Snapshot, earlier: Index, also: Collection[str]) -> Index:
@@ -93,8 +121,7 @@ class Probe:
         """
         aliases = self.lookups.aliases if world is None else Aliases(world)
         world = self.index if world is None else world
-        scopes = np.append(world.scope, world.declaration_scope)
-        offers = aliases.offers(scopes, np.append(world.methods.lookup, world.declarations.lookup))
+        offers = offers_of_things(world, aliases)
         calls = self.index.calls
         receivers = self.index.project_wide(calls.receiver, calls, self.index.values)
         return self._by_reference(
@@ -109,8 +136,7 @@ class Probe:
         meanings: list[list[Meaning]] = [[] for _ in self.references]
         matches = matches.rows(np.argsort(matches.cost, kind="stable"))
         for question, row, cost, guessed in zip(*(column.tolist() for column in matches), strict=True):
-            thing = Thing(True, row) if row < len(world) else Thing(False, row - len(world))
-            meanings[question].append(Meaning(thing, cost, guessed))
+            meanings[question].append(Meaning(Thing.at_row(world, row), cost, guessed))
         return meanings
 
 

@@ -11,6 +11,7 @@ from ctxrepair.index.references import Question
 from ctxrepair.index.types import UNKNOWN, type_code
 from ctxrepair.index.values import NO_VALUE, Value, Values
 from ctxrepair.syntax.language import EVERYTHING, OWN_MODULE, dotted, text_of
+from ctxrepair.syntax.languages.javascript_modules import DEFAULT
 from ctxrepair.syntax.nodes import Arguments, ancestors, arguments_of, field_of, statement_around
 from ctxrepair.syntax.occurrences import Occurrence, Role, find_occurrences
 from ctxrepair.syntax.outline import Call, DeclarationKind, Method
@@ -209,7 +210,7 @@ class ReferenceReader:
             if occurrence.role == Role.TEXT or (is_alias and occurrence.name == item.local):
                 continue
             alias = item.local if item.exports and item.local != EVERYTHING else ""
-            if occurrence.name == item.member or (occurrence.name == item.local and item.member == "default"):
+            if occurrence.name == item.member or (occurrence.name == item.local and item.member == DEFAULT):
                 return item.member, Value(self._receivers.for_module(item.module)), alias
             parts = item.module.split(".")
             if (

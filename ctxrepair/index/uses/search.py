@@ -7,14 +7,16 @@ import numpy as np
 
 from ctxrepair.index.graph import find_overrides
 from ctxrepair.index.index import Index
+from ctxrepair.index.keys import name_key
 from ctxrepair.index.mentions import Mentions, read_mentions
 from ctxrepair.index.places import Place
 from ctxrepair.index.project import Project
 from ctxrepair.index.targets import Targets
-from ctxrepair.index.uses.probe import Meaning, Probe, Thing
+from ctxrepair.index.uses.probe import Meaning, Probe, Thing, things_at
 from ctxrepair.index.uses.references import Reference, Trait
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.languages import language_in
+from ctxrepair.syntax.languages.javascript_modules import DEFAULT
 from ctxrepair.syntax.occurrences import Role
 
 MOST_RENAMES = 3  # re-exports in a row that each give the target another name
@@ -83,6 +85,8 @@ class _Search:
             self._seek(place.name, place)
             if thing.is_method and index.methods.constructor[thing.number]:
                 self._seek_constructions(thing.number, place)
+            if _may_be_default_export(index, place):
+                self._seek_default_imports(place)
 
     def _seek(self, name: str, target: Place, beside: tuple[str, ...] = ()) -> None:
         language = language_in(self._index.snapshot, target.path)
@@ -97,22 +101,24 @@ class _Search:
         for name in {class_name, *heirs_of(self._index, self._index.scope[constructor])}:
             self._seek(name, target, beside=("super", "base", "this", target.name))
 
+    def _seek_default_imports(self, target: Place) -> None:
+        """Under any name, so only the module's name is sure to be there."""
+        *_, folder, file = f"/{target.path}".split("/")
+        stem = file.partition(".")[0]
+        self._seek(folder if stem == "index" else stem, target, beside=(DEFAULT,))
+
     def learn_aliases(self) -> bool:
         """Whether the last run found new names to look for."""
         sought_before = sum(map(len, self._sought.values()))
         for alias, target in self._aliases.items():
-            self._seek(alias, target)
-        for alias, target in self._aliases.items():
-            if alias == "default":  # it is imported by its module's name, as anything
-                *_, folder, file = f"/{target.path}".split("/")
-                stem = file.partition(".")[0]
-                self._seek(folder if stem == "index" else stem, target, beside=(alias,))
+            if alias != DEFAULT:
+                self._seek(alias, target)
         return sum(map(len, self._sought.values())) > sought_before
 
     def run(self) -> list[Use]:
         self.probe = Probe(self._project, self._index.snapshot, self._index, self._sought)
         index = self.probe.index
-        targets = {thing: place for place in self._places for thing in _things_at(index, place)}
+        targets = {thing: place for place in self._places for thing in things_at(index, place)}
         override, overridden = find_overrides(index, self.probe.lookups.ancestry)
         bases: dict[Thing, Place] = {}  # a call of one of these may reach a target
         uses = []
@@ -158,21 +164,11 @@ class _Search:
                 yield targets[namesakes[0]], False
 
 
-def _things_at(index: Index, place: Place) -> list[Thing]:
-    """The numbers differ from one index to another."""
-    things = [Thing(True, number) for number in index.named(place.name)]
-    things += [Thing(False, number) for number in index.declarations_named(place.name)]
-    found = []
-    for thing in things:
-        other = thing.place(index)
-        if (other.path, other.line, other.kind, other.short) == (
-            place.path,
-            place.line,
-            place.kind,
-            place.short,
-        ):
-            found.append(thing)
-    return found
+def _may_be_default_export(index: Index, place: Place) -> bool:
+    language = language_in(index.snapshot, place.path)
+    assert language
+    defaults = index.forwards.from_name[index.forwards.name == name_key(language, DEFAULT)]
+    return place.name == DEFAULT or name_key(language, place.name) in defaults
 
 
 def _nearest(
@@ -190,6 +186,8 @@ def _nearest(
 def _may_mean(index: Index, reference: Reference, thing: Thing) -> bool:
     """For a name that leads nowhere: whether nothing rules out that it is this one."""
     if reference.role in (Role.BINDING, Role.IMPORT) or Trait.CONSTRUCTS in reference.traits:
+        return False
+    if thing.is_method and index.methods.constructor[thing.number]:
         return False
     language = language_in(index.snapshot, reference.path)
     assert language
