@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from ctxrepair.api import Workspace
 from ctxrepair.batches import batches
 from ctxrepair.index.history import all_changes
 from ctxrepair.index.project import Project, open_project
@@ -53,25 +54,25 @@ def find_tasks(project: Project) -> Iterator[Task]:
                 yield task
 
 
-def ranks_of(task: Task, scratch: Path) -> dict[str, int]:
+def ranks_of(task: Task, scratch: Path, workspace: Workspace) -> dict[str, int]:
     """For each list that has an answer, the rank of the first right entry; 0 if there is none."""
     git(scratch, "update-ref", "--no-deref", "HEAD", task.commit.parent)
     git(scratch, "read-tree", "HEAD")
     for change in task.code:
         git(scratch, "update-index", "--cacheinfo", "100644", change.blob, change.path)
-    report = json.loads(git(scratch, "ctx", "impact", "--staged", "--json", "--encoder", "lexical"))
+    # These lists are the same with either ranker, and this one spares reading the history of methods.
+    report = workspace.impact(staged=True, ranker="athena", encoder="lexical")
 
     ranks = {}
-    for name, paths in task.answers.items():
-        if paths:
-            ranks[name] = next((entry["rank"] for entry in report[name] if entry["path"] in paths), 0)
+    for name, results in (("tests", report.tests), ("files", report.files)):
+        if task.answers[name]:
+            is_right = [result.method.path in task.answers[name] for result in results]
+            ranks[name] = is_right.index(True) + 1 if any(is_right) else 0
     return ranks
 
 
-def git(folder: Path, *arguments: str) -> str:
-    return subprocess.run(
-        ["git", *arguments], cwd=folder, check=True, stdout=subprocess.PIPE, text=True
-    ).stdout
+def git(folder: Path, *arguments: str) -> None:
+    subprocess.run(["git", *arguments], cwd=folder, check=True)
 
 
 def main() -> None:
@@ -86,7 +87,8 @@ def main() -> None:
         git(scratch, "init", "--quiet")
         (scratch / ".git/objects/info/alternates").write_text(f"{project.repo.common_dir / 'objects'}\n")
         tasks = islice(find_tasks(project), options.commits)
-        print(json.dumps([ranks_of(task, scratch) for task in tasks]))
+        workspace = Workspace(scratch)
+        print(json.dumps([ranks_of(task, scratch, workspace) for task in tasks]))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from benchmarks.clones import pins_of_figure
 from benchmarks.runner import StepRunner, side_by_side
 from benchmarks.tables import markdown_table
 
-COMMITS = 20  # of each project
+COMMITS = 25  # of each project
 
 Ranks = dict[str, int]  # of one commit, by list
 

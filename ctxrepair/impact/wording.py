@@ -156,7 +156,7 @@ def sentence(reason: Reason) -> str:
         case ReasonKind.NAMED_BY_TARGET:
             return f"named by it{at_line}"
         case ReasonKind.HOLDS_TARGET:
-            return "it is a member of this type"
+            return "the type that holds it"
         case ReasonKind.NAMED_BY_EDIT:
             return "named in the changed lines"
         case ReasonKind.DECLARES_TARGET:

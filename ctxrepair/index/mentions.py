@@ -1,4 +1,4 @@
-"""Which whole words each text file holds: tests, docs and build files too, with no parsing.
+"""Which whole words each text file holds, and how often: tests and docs too, with no parsing.
 
 A word is a run of letters, digits and underscores, and its case counts. Words are stored as 32-bit
 hashes, so very rarely a file is listed for a word that it lacks: read it before you say that it has one.
@@ -17,7 +17,7 @@ import numpy as np
 from ctxrepair.batches import batches
 from ctxrepair.index.project import Project
 from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.store.arrays import Arrays, hashed, join, starts_of
+from ctxrepair.store.arrays import Arrays, hashed, join, owners_of, starts_of
 from ctxrepair.store.cache import digest
 from ctxrepair.syntax.embedded import code_in
 from ctxrepair.syntax.languages import language_of
@@ -106,16 +106,17 @@ class Mentions:
 
     def likeness(self, path: str) -> np.ndarray:
         """Of each file to one: each word of that file has one vote, which the files share as they use it."""
-        likeness = np.zeros(len(self.paths))
-        if self.has_words(path):
-            own = self.words_in(self.file_numbers[path]).hashes >> _TO_BUCKET
-            votes = np.zeros(2**SIEVE_BITS, np.float32)
-            votes[own] = 1 / self._bucket_weights[own]
-            filled = np.flatnonzero(self.sizes)
-            likeness[filled] = np.add.reduceat(
-                votes.take(self._buckets) * self._weights, self._starts[filled]
-            )
-        return likeness
+        if not self.has_words(path):
+            return np.zeros(len(self.paths))
+        own = self.words_in(self.file_numbers[path]).hashes >> _TO_BUCKET
+        positions = np.zeros(2**SIEVE_BITS, np.int32)  # of each of its words, counted from 1
+        positions[own] = np.arange(1, len(own) + 1)
+        position_of_row = positions.take(self._buckets)
+        rows = np.flatnonzero(position_of_row > 0)
+        word, weights = position_of_row.take(rows), np.sqrt(self._times.take(rows), dtype=float)
+        weights /= np.bincount(word, weights).take(word)
+        files = owners_of(np.diff(np.searchsorted(rows, self._starts)))
+        return np.bincount(files, weights, len(self.paths))
 
     def words_in(self, file: int) -> FileWords:
         rows = slice(self._starts[file], self._starts[file + 1])
@@ -124,14 +125,6 @@ class Mentions:
     @cached_property
     def _buckets(self) -> np.ndarray:
         return (self._hashes >> _TO_BUCKET).astype(np.intp)
-
-    @cached_property
-    def _weights(self) -> np.ndarray:
-        return np.asarray(np.sqrt(self._times, dtype=np.float32))
-
-    @cached_property
-    def _bucket_weights(self) -> np.ndarray:
-        return np.bincount(self._buckets, self._weights)
 
 
 def read_mentions(project: Project, snapshot: Snapshot) -> Mentions:

@@ -73,6 +73,18 @@ class DeclarationLinks:
             "candidates": np.full(len(rows), np.log1p(len(rows))),
         }
 
+    def is_chance_namesake(self, number: int) -> bool:
+        """Whether all that links it is a word which more likely means something else than this class's field."""
+        index, target = self._index, self._target
+        is_field = index.declarations.kind[number] == DeclarationKind.FIELD
+        if number in self._uses or not is_field or not index.scopes.is_class[index.declaration_scope[number]]:
+            return False
+        label = index.declaration_label(number)
+        owner = label.scope.rpartition(".")[2]
+        if owner in target.owners or owner in target.words:
+            return False
+        return not is_compound(label.name) or self._namesakes[number] > 1
+
     def reasons(self, number: int, texts: Texts) -> Iterator[tuple[Place, Reason]]:
         """Those besides its uses, each with the target that it speaks of."""
         target, place = self._target, self._index.declaration(number)

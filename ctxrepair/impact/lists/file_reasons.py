@@ -46,7 +46,7 @@ def telling_words(evidence: FileEvidence, file: int) -> list[str]:
             owners.append(word)
         elif word in target.words and is_uncommon and (is_compound(word) or (is_code and _is_name(word))):
             others.append(word)
-    return [*names, *others, *owners][:MOST_WORDS_NAMED]
+    return [*names, *others][:MOST_WORDS_NAMED] or owners[:1]
 
 
 def _is_name(word: str) -> bool:

@@ -76,7 +76,8 @@ class Links:
             links = DeclarationLinks(index, file, uses)
             scores = chances(self._model.declarations, links.features(self._companions[file.path]))
             for number, chance in zip(links.declarations.tolist(), scores.tolist(), strict=True):
-                if number not in best or chance > best[number].score:
+                is_better = number not in best or chance > best[number].score
+                if is_better and not links.is_chance_namesake(number):
                     path = index.entries[index.declaration_file[number]].path
                     best[number] = LinkedDeclaration(number, path, chance, uses.get(number), links)
         for number in self._targets.declarations:

@@ -41,11 +41,12 @@ class Lists:
         return self._links.methods()
 
     def declarations(self) -> list[Result]:
-        """One that uses a target is never filler."""
+        """Those that use a target, such as its subclasses, are the last to be cut."""
         linked = [each for each in self._links.declarations() if self._in_scope(each.path)]
-        likely = {each.declaration for each in self._cut(linked)}
-        kept = [each for each in linked if each.use or each.declaration in likely]
-        return [self._links.explain(each, self._texts) for each in kept[: self._options.top or None]]
+        users = [each for each in linked if each.use]
+        others = [each for each in self._cut(linked) if not each.use]
+        kept = sorted([*users, *others][: self._options.top or None], key=lambda each: -each.score)
+        return [self._links.explain(each, self._texts) for each in kept]
 
     def tests(self) -> list[Result]:
         return list(filter(None, map(self._explain_test, self._tests)))

@@ -34,11 +34,11 @@ class TargetFile(NamedTuple):
     nearby: frozenset[str] = frozenset()
 
     def target_named(self, names: Iterable[str]) -> Place:
-        """The first target with one of these names, or else the first of all."""
-        wanted = set(names)
-        for target in self.targets:
-            if target.name in wanted:
-                return target
+        """The target with the earliest of these names, or else the first of all."""
+        for name in names:
+            for target in self.targets:
+                if target.name == name:
+                    return target
         return self.targets[0]
 
 

@@ -88,7 +88,7 @@ class TextLinks:
             words = sorted(filter(is_compound, target.words))
             spellings = ("{}", '"{}"', "'{}'")  # a key of a configuration file is a string in the code
         else:
-            words = sorted(word for word in target.words if target.edit and _is_telling(word, target))
+            words = sorted(word for word in target.words if target.edit and self._is_telling(word))
             spellings = ("{}",)
         groups = [terms_of("names", [spelling.format(word) for spelling in spellings]) for word in words]
         holders = self._holders("names", groups, all_of_group=False)
@@ -109,6 +109,12 @@ class TextLinks:
                 groups.append(np.array(sorted(gone), np.uint32))
         holders = self._holders("phrases", groups, all_of_group=True)
         return [pair for pair in zip(groups, holders, strict=True) if 0 < len(pair[1]) <= MOST_HOLDERS]
+
+    def _is_telling(self, word: str) -> bool:
+        """A plain word that both sides of an edit have is usually a local variable."""
+        if word in self._target.names and len(self._index.declarations_named(word)) > 1:
+            return False  # only its uses tell which of them is meant
+        return is_compound(word) or (len(word) in NAME_LENGTHS and word in self._target.removed)
 
     def _holders(self, bag: str, groups: list[np.ndarray], all_of_group: bool) -> list[np.ndarray]:
         """For each group of terms, the methods besides the targets that have one of them, or all."""
@@ -154,11 +160,6 @@ def shares_of(companions: Mapping[str, Companion], paths: list[str]) -> np.ndarr
         if path in companions:
             shares[position] = companions[path].recent_share
     return shares
-
-
-def _is_telling(word: str, target: TargetFile) -> bool:
-    """A plain word that both sides of an edit have is usually a local variable."""
-    return is_compound(word) or (len(word) in NAME_LENGTHS and word in target.removed)
 
 
 def _holds_any(index: Index, bag: str, words: frozenset[str]) -> np.ndarray:
