@@ -6,16 +6,20 @@ from collections.abc import Mapping
 from ctxrepair.feedback import notice
 from ctxrepair.impact.lists.target_file import code_tokens, edited_targets
 from ctxrepair.impact.subjects import Subject, places_by_path
-from ctxrepair.index.changes import edits_between, is_indexed, locate
+from ctxrepair.index.changes import Edit, edits_between, is_indexed, locate
 from ctxrepair.index.declaration_edits import DeclarationEdit, declaration_edits_in, locate_declaration
 from ctxrepair.index.excerpts import Excerpts
-from ctxrepair.index.mentions import WORD
+from ctxrepair.index.index import Index
 from ctxrepair.index.outlines import changed_outlines
 from ctxrepair.index.project import Project
 from ctxrepair.index.targets import Targets
-from ctxrepair.index.texts import ChangedFile, Texts, changed_files
+from ctxrepair.index.texts import ChangedFile, Lines, Texts, changed_files
 from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_in
+from ctxrepair.syntax.outline import Declaration, DeclarationKind
+
+_FORMATTERS_CHOICE = frozenset("(),;")  # tokens that a formatter may add or drop
 
 
 def changed_subject(project: Project, old: Snapshot, new: Snapshot) -> Subject:
@@ -23,48 +27,33 @@ def changed_subject(project: Project, old: Snapshot, new: Snapshot) -> Subject:
     files = _edited_files(project, old, new, also={edit.path for edit in method_edits})
     declaration_edits = _declaration_edits(old, new, files)
     with_edits = {edit.path for edit in method_edits} | {edit.path for edit in declaration_edits}
-    index = project.index(new, with_edits)
-
-    methods, declarations = set(), set()
-    gone: dict[str, list[str]] = {}  # by path, the names of what was removed
-    for edit in method_edits:
-        if edit.new and is_indexed(index, edit.path):
-            methods.add(locate(index, edit.path, edit.new))
-        elif edit.old:
-            gone.setdefault(edit.path, []).append(edit.old.method.name)
-    for each in declaration_edits:
-        if each.new and (number := locate_declaration(index, each.path, each.new)) is not None:
-            declarations.add(number)
-        elif each.old:
-            gone.setdefault(each.path, []).append(each.old.name)
     whole = _changed_as_a_whole(new, [files[path] for path in files if path not in with_edits])
-    targets = Targets(
-        index, sorted(methods), sorted(declarations), [path for path in whole if path in new.blobs]
-    )
 
+    index = project.index(new, with_edits)
+    targets = _locate(index, method_edits, declaration_edits)
+    targets.files += [path for path in whole if path in new.blobs]
     by_path = places_by_path(targets)
+    removed = _removed_names(method_edits, declaration_edits)
+    if not by_path:
+        notice(_why_no_target(old, new, bool(removed), bool(whole), bool(files)))
+
+    # Where only comments changed, their files are still all that there is to go by.
     target_files = []
     for path in sorted(files.keys() & {*with_edits, *whole} or files):
         language = language_in(new, path) or language_in(old, path)
-        target_files.append(edited_targets(language, files[path], by_path.get(path, ()), gone.get(path, ())))
-    if not by_path:
-        notice(_why_no_target(old, new, removes=bool(gone or whole), edits_text=bool(files)))
+        target_files.append(
+            edited_targets(language, files[path], by_path.get(path, ()), removed.get(path, ()))
+        )
     return Subject(targets, Excerpts(index), target_files)
 
 
 def _edited_files(project: Project, old: Snapshot, new: Snapshot, also: set[str]) -> dict[str, ChangedFile]:
-    """Without those that only moved. A binary file has no lines, but it has a name and a history."""
-    changed = old.changed_paths(new)
-    removed_blobs = {old.blobs[path] for path in changed if path not in new.blobs}
-    added_blobs = {new.blobs[path] for path in changed if path not in old.blobs}
-    moved_blobs = removed_blobs & added_blobs
+    """A binary file has no lines, but it has a name and a history."""
+    wanted_roles = (None, "tests", *project.settings.include)
+    moved = _moved_files(old, new)
     paths = []
-    for path in changed:
-        moved = (path in old.blobs) != (path in new.blobs) and (
-            new.blobs.get(path) or old.blobs[path]
-        ) in moved_blobs
-        is_wanted = project.role(new, path) in (None, "tests", *project.settings.include)
-        if path in also or (is_wanted and not moved):
+    for path in old.changed_paths(new):
+        if path in also or (path not in moved and project.role(new, path) in wanted_roles):
             paths.append(path)
 
     texts = changed_files(Texts(old), Texts(new), paths)
@@ -77,13 +66,38 @@ def _edited_files(project: Project, old: Snapshot, new: Snapshot, also: set[str]
     return files
 
 
+def _moved_files(old: Snapshot, new: Snapshot) -> set[str]:
+    """The old and the new paths of the files that moved unchanged."""
+    deleted = {path: old.blobs[path] for path in old.blobs.keys() - new.blobs.keys()}
+    added = {path: new.blobs[path] for path in new.blobs.keys() - old.blobs.keys()}
+    blobs = set(deleted.values()).intersection(added.values())
+    return {path for path, blob in (deleted | added).items() if blob in blobs}
+
+
 def _declaration_edits(
     old: Snapshot, new: Snapshot, files: Mapping[str, ChangedFile]
 ) -> list[DeclarationEdit]:
+    """Without those that only moved to another file."""
     edits = []
     for outlines in changed_outlines(old, new, files):
         edits += declaration_edits_in(outlines)
-    return edits
+
+    removed, added = {}, {}
+    for edit in edits:
+        if edit.old and not edit.new:
+            removed[_as_written(edit.old, files[edit.path].old_lines)] = edit
+        elif edit.new and not edit.old:
+            added[_as_written(edit.new, files[edit.path].new_lines)] = edit
+    moved = set()
+    for written in removed.keys() & added.keys():
+        moved |= {removed[written], added[written]}
+    return [edit for edit in edits if edit not in moved]
+
+
+def _as_written(declaration: Declaration, lines: Lines) -> tuple[str, ...]:
+    """Of a type only the first line, as its members are compared on their own."""
+    last = declaration.line if declaration.kind == DeclarationKind.TYPE else declaration.end_line
+    return declaration.local_name, *map(str.strip, lines[declaration.line - 1 : last])
 
 
 def _changed_as_a_whole(new: Snapshot, files: list[ChangedFile]) -> list[str]:
@@ -92,8 +106,8 @@ def _changed_as_a_whole(new: Snapshot, files: list[ChangedFile]) -> list[str]:
     balance: Counter[str] = Counter()
     for file in files:
         if language := language_in(new, file.path):
-            difference = Counter(WORD.findall(" ".join(code_tokens(language, file.new_lines))))
-            difference.subtract(WORD.findall(" ".join(code_tokens(language, file.old_lines))))
+            difference = _token_counts(language, file.new_lines)
+            difference.subtract(_token_counts(language, file.old_lines))
             balance.update(difference)
             if any(difference.values()):
                 sources.append(file.path)
@@ -104,9 +118,43 @@ def _changed_as_a_whole(new: Snapshot, files: list[ChangedFile]) -> list[str]:
     return sorted(others + sources)
 
 
-def _why_no_target(old: Snapshot, new: Snapshot, removes: bool, edits_text: bool) -> str:
-    if removes:
+def _token_counts(language: Language, lines: Lines) -> Counter[str]:
+    tokens = code_tokens(language, lines)
+    return Counter(token.replace("'", '"') for token in tokens if token not in _FORMATTERS_CHOICE)
+
+
+def _locate(index: Index, method_edits: list[Edit], declaration_edits: list[DeclarationEdit]) -> Targets:
+    methods, declarations = set(), set()
+    for edit in method_edits:
+        if edit.new and is_indexed(index, edit.path):
+            methods.add(locate(index, edit.path, edit.new))
+    for each in declaration_edits:
+        if each.new and (number := locate_declaration(index, each.path, each.new)) is not None:
+            declarations.add(number)
+    return Targets(index, sorted(methods), sorted(declarations))
+
+
+def _removed_names(
+    method_edits: list[Edit], declaration_edits: list[DeclarationEdit]
+) -> dict[str, list[str]]:
+    """By path."""
+    names: dict[str, list[str]] = {}
+    for edit in method_edits:
+        if edit.old and not edit.new:
+            names.setdefault(edit.path, []).append(edit.old.method.name)
+    for each in declaration_edits:
+        if each.old and not each.new:
+            names.setdefault(each.path, []).append(each.old.name)
+    return names
+
+
+def _why_no_target(
+    old: Snapshot, new: Snapshot, removes_code: bool, deletes_files: bool, edits_text: bool
+) -> str:
+    if removes_code:
         return "no method was edited or added; `git ctx check` finds the callers of removed ones"
+    if deletes_files:
+        return "the change only deletes files; `git ctx check` finds what still names them"
     if edits_text:
         return "no method was edited or added: only comments, formatting or the place of code changed"
     if old.changed_paths(new):

@@ -125,7 +125,7 @@ def sentence(reason: Reason) -> str:
         case ReasonKind.STALE_NAME:
             return f"still mentions {names}{at_line}"
         case ReasonKind.MISSING_MEMBER:
-            return f"lists {_listed(reason.names[1:])}, but not {reason.names[0]}"
+            return f"lists {_listed(reason.names[1:])}, but not {_listed(reason.names[:1])}"
         case ReasonKind.LAST_USE_GONE:
             return f"the last use of {names} is gone"
         case ReasonKind.USUAL_COMPANION:

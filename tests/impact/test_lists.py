@@ -160,6 +160,17 @@ def test_moving_a_file_or_editing_a_comment_makes_no_target(shop):
     assert Workspace(shop.path).impact().targets == ()
 
 
+def test_a_moved_constant_is_no_target_but_code_outside_any_method_is(shop):
+    shop.commit({"main.py": "if len(input()) > 1:\n    print()\n"})
+    shop.write({"shop/limits.py": "UNRELATED = 1\n", "shop/bounds.py": "MAX_ITEMS = 20\n"})
+    workspace = Workspace(shop.path)
+    assert workspace.impact().targets == ()
+    shop.git("checkout", "shop/limits.py")
+    shop.git("clean", "-f")
+    shop.edit("main.py", ">", ">=")
+    assert [each.symbol for each in workspace.impact().targets] == ["main.py"]
+
+
 def test_filler_is_dropped(repo):
     code = """
         function outer(list) {
@@ -189,7 +200,9 @@ def test_a_test_inside_the_production_file_is_listed_as_a_method(repo):
         }
     """
     repo.commit({"src/lib.rs": code, "tests/cli.rs": "#[test]\nfn runs() {}\n"})
-    test = Workspace(repo.path).impact("double").tests[0]
+    test = next(
+        each for each in Workspace(repo.path).impact("double").tests if each.method.path == "src/lib.rs"
+    )
     assert (test.method.name, test.method.kind, test.reasons) == (
         "doubles",
         "method",

@@ -21,14 +21,7 @@ LEAST_SHOWN = 0.05  # the chance below which the short lists are not worth a rea
 def ranked_lists(report: Report, repo: Repository, explain: bool) -> Iterator[str]:
     """`explain` also shows the entries that are otherwise left out as filler."""
     methods = report.results if explain else _without_weak_tail(report.results)
-    short_lists = {
-        "Declarations:": report.declarations,
-        "Tests to update or run:": report.tests,
-        "Other files:": report.files,
-    }
-    if not explain:
-        short_lists = {title: _likely(results) for title, results in short_lists.items()}
-        short_lists["Tests to update or run:"] = _likely(report.tests) or report.tests[:1]
+    short_lists = _short_lists(report, explain)
     if not report.results and not any(short_lists.values()):
         if report.targets and (report.declarations or report.files):
             notice("nothing is likely to change with it; --explain shows the unlikely too")
@@ -90,11 +83,22 @@ def _without_weak_tail(results: Sequence[Result]) -> Sequence[Result]:
     return kept
 
 
+def _short_lists(report: Report, explain: bool) -> dict[str, Sequence[Result]]:
+    """By their titles."""
+    declarations, tests, files = report.declarations, report.tests, report.files
+    if not explain:
+        declarations, files = _likely(declarations), _likely(files)
+        tests = tests[:1] + tuple(test for test in tests[1:] if test.score >= LEAST_SHOWN)
+    return {"Declarations:": declarations, "Tests to update or run:": tests, "Other files:": files}
+
+
 def _likely(results: Sequence[Result]) -> tuple[Result, ...]:
-    """What uses a target is worth knowing of, even if it will hardly change."""
+    """What uses a target, or is a document that names one, is worth knowing of whatever its chance."""
     kept = []
     for result in results:
-        if result.score >= LEAST_SHOWN or result.reason_details[0].kind == ReasonKind.REFERS_TO_TARGET:
+        reason = result.reason_details[0]
+        names_target = reason.kind == ReasonKind.MENTIONS and result.target.name in reason.names
+        if result.score >= LEAST_SHOWN or reason.kind == ReasonKind.REFERS_TO_TARGET or names_target:
             kept.append(result)
     return tuple(kept)
 

@@ -74,7 +74,7 @@ class DeclarationLinks:
         }
 
     def is_chance_namesake(self, number: int) -> bool:
-        """Whether all that links it is a word which more likely means something else than this class's field."""
+        """Whether it is some class's field, linked only by a word that more likely means another thing."""
         index, target = self._index, self._target
         is_field = index.declarations.kind[number] == DeclarationKind.FIELD
         if number in self._uses or not is_field or not index.scopes.is_class[index.declaration_scope[number]]:

@@ -50,6 +50,16 @@ class FileEvidence:
         return self.catalog.history.commits_changing([self.target.path])
 
     @cached_property
+    def files_naming_target(self) -> set[int]:
+        """For a target that is not code, those with the words of its name. Their text must confirm it."""
+        if self.target.language:
+            return set()
+        mentions = self.catalog.mentions
+        return {
+            mentions.file_numbers[path] for path in mentions.files_with(self.target.path.rpartition("/")[2])
+        }
+
+    @cached_property
     def _of_all_files(self) -> Arrays:
         catalog = self.catalog
         folder = self.target.path.rpartition("/")[0]

@@ -8,7 +8,13 @@ from ctxrepair.impact.lists.catalog import FileCatalog
 from ctxrepair.impact.lists.file_features import FileEvidence
 from ctxrepair.impact.lists.file_reasons import reasons_for_file, telling_words
 from ctxrepair.impact.lists.model import ListsModel, Weights, chances
-from ctxrepair.impact.lists.shortlist import MOST_TARGET_FILES, Shortlist, shortlist_others, shortlist_tests
+from ctxrepair.impact.lists.shortlist import (
+    MOST_TARGET_FILES,
+    Shortlist,
+    shortlist_inline_tests,
+    shortlist_others,
+    shortlist_tests,
+)
 from ctxrepair.impact.lists.target_file import lines_with
 from ctxrepair.impact.reasons import Location, Reason, ReasonKind
 from ctxrepair.impact.report import Result
@@ -44,7 +50,10 @@ class FileRanker:
             if each.target.language and not (path in numbers and is_test[numbers[path]]):
                 of_code.append(each)
         ranked = self._rank(of_code or self._evidence, shortlist_tests, self._model.tests)
-        return [each for each in ranked if each.path not in self._target_paths or not is_test[each.file]]
+        ranked = [each for each in ranked if each.path not in self._target_paths]
+        of_rust = [each for each in of_code if each.target.path.endswith(".rs")]
+        ranked += self._rank(of_rust, shortlist_inline_tests, self._model.inline_tests)
+        return sorted(ranked, key=lambda each: -each.score)
 
     def others(self) -> list[RankedFile]:
         ranked = self._rank(self._evidence, shortlist_others, self._model.files)
@@ -94,10 +103,8 @@ def explain_inline_test(ranked: RankedFile, texts: Texts, index: Index) -> Resul
     if not tests:
         return None
 
-    lines = texts.lines(ranked.path) or ()
-    words = telling_words(ranked.evidence, ranked.file)
-    for word in words:
-        for line in lines_with(word, lines):
+    for word in telling_words(ranked.evidence, ranked.file):
+        for line in lines_with(word, texts.lines(ranked.path) or ()):
             if (test := index.method_at(ranked.path, line)) in tests:
                 reason = Reason(ReasonKind.MENTIONS, Location(ranked.path, line), names=(word,))
                 return result_of(tests[test], ranked.score, target.target_named([word]), [reason])

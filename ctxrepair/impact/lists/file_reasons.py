@@ -64,12 +64,12 @@ def _named_after(evidence: FileEvidence, file: int) -> Iterator[Reason]:
 def _mentions(evidence: FileEvidence, file: int, lines: Sequence[str] | None) -> Iterator[Reason]:
     path = evidence.catalog.paths[file]
     words = telling_words(evidence, file)
+    if file in evidence.files_naming_target:
+        words.insert(0, evidence.target.path.rpartition("/")[2])
     if lines is None:
         if words:
             yield Reason(ReasonKind.MENTIONS, names=tuple(words))
         return
-    if evidence.target.language is None:
-        words.insert(0, evidence.target.path.rpartition("/")[2])
     for position, word in enumerate(words):
         numbers = list(islice(lines_with(word, lines), MOST_MENTIONS_TRIED))
         if not numbers:

@@ -1,5 +1,6 @@
 """One query's lists: what is in scope, how long each is, and what is left out as filler."""
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -44,12 +45,12 @@ class Lists:
         """Those that use a target, such as its subclasses, are the last to be cut."""
         linked = [each for each in self._links.declarations() if self._in_scope(each.path)]
         users = [each for each in linked if each.use]
-        others = [each for each in self._cut(linked) if not each.use]
+        others = self._cut(linked, lambda each: not each.use)
         kept = sorted([*users, *others][: self._options.top or None], key=lambda each: -each.score)
         return [self._links.explain(each, self._texts) for each in kept]
 
     def tests(self) -> list[Result]:
-        return list(filter(None, map(self._explain_test, self._tests)))
+        return list(filter(None, [self._explain_test(each, self._lines(each)) for each in self._tests]))
 
     def files(self) -> list[Result]:
         return list(filter(None, [explain_file(each, self._lines(each)) for each in self._files]))
@@ -70,24 +71,20 @@ class Lists:
         for path in sorted(self._target_paths & snapshot.blobs.keys()):
             if is_test_file(snapshot, path, self._project.role(snapshot, path)) and self._in_scope(path):
                 own.append(path)
-        ranked = [each for each in self._file_ranker.tests() if self._in_scope(each.path)]
-        self._texts.prepare([*own, *(each.path for each in ranked)])
-        runnable = [each for each in ranked if self._is_runnable(each.path) and self._explain_test(each)]
-        return [*filter(self._is_runnable, own), *(each.path for each in self._cut(runnable))]
+        ranking = self._file_ranker.tests()
+        self._texts.prepare([*own, *(each.path for each in ranking)])
+        best = self._cut(
+            ranking, lambda each: self._is_runnable(each.path) and self._explain_test(each, None)
+        )
+        return [*filter(self._is_runnable, own), *(each.path for each in best)]
 
     @cached_property
     def _tests(self) -> list[RankedFile]:
-        return self._cut([each for each in self._file_ranker.tests() if self._in_scope(each.path)])
+        return self._cut(self._file_ranker.tests(), lambda each: self._explain_test(each, None))
 
     @cached_property
     def _files(self) -> list[RankedFile]:
-        """Where the targets are code, the files that have methods are left to the list of those."""
-        is_code = bool(self._subject.targets.methods or self._subject.targets.declarations)
-        kept = []
-        for each in self._file_ranker.others():
-            if self._in_scope(each.path) and not (is_code and self._has_only_methods(each.path)):
-                kept.append(each)
-        return self._cut(kept)
+        return self._cut(self._file_ranker.others(), self._is_worth_listing)
 
     @cached_property
     def _file_ranker(self) -> FileRanker:
@@ -107,13 +104,17 @@ class Lists:
     def _model(self) -> ListsModel:
         return load_lists_model(self._project.settings.lists_model)
 
-    def _has_only_methods(self, path: str) -> bool:
-        """A header is wanted for its prototypes, even if it has an inline function too."""
-        return bool(self._index.methods_in(path)) and not path.endswith((".h", ".hh", ".hpp"))
+    def _is_worth_listing(self, ranked: RankedFile) -> bool:
+        """Beside targets that are code, a file with methods is left to the list of those. A header is not."""
+        targets = self._subject.targets
+        has_methods = self._index.methods_in(ranked.path) and not ranked.path.endswith((".h", ".hh", ".hpp"))
+        if has_methods and (targets.methods or targets.declarations):
+            return False
+        return explain_file(ranked, None) is not None
 
-    def _explain_test(self, ranked: RankedFile) -> Result | None:
+    def _explain_test(self, ranked: RankedFile, lines: Lines | None) -> Result | None:
         if ranked.evidence.catalog.is_test[ranked.file]:
-            return explain_file(ranked, self._lines(ranked))
+            return explain_file(ranked, lines)
         return explain_inline_test(ranked, self._texts, self._index)
 
     def _lines(self, ranked: RankedFile) -> Lines | None:
@@ -126,8 +127,13 @@ class Lists:
         scope = self._options.scope
         return scope == "all" or (path in self._target_paths) == (scope == "file")
 
-    def _cut(self, ranking: list[Entry]) -> list[Entry]:
-        if not self._options.top:
-            return ranking
-        likely = [each for each in ranking[FEWEST_ENTRIES:] if each.score >= LEAST_CHANCE]
-        return (ranking[:FEWEST_ENTRIES] + likely)[: self._options.top]
+    def _cut(self, ranking: Iterable[Entry], is_wanted: Callable[[Entry], object]) -> list[Entry]:
+        """The best of those that are in scope and wanted."""
+        top = self._options.top
+        kept: list[Entry] = []
+        for entry in ranking:
+            if top and (len(kept) == top or (len(kept) >= FEWEST_ENTRIES and entry.score < LEAST_CHANCE)):
+                break
+            if self._in_scope(entry.path) and is_wanted(entry):
+                kept.append(entry)
+        return kept

@@ -21,7 +21,8 @@ Weights = dict[str, float]  # by feature, with the `INTERCEPT`
 class ListsModel(NamedTuple):
     """Each part gives the chance that a candidate changes in the same commit as the targets."""
 
-    tests: Weights  # given that some test does
+    tests: Weights  # given that some test file does
+    inline_tests: Weights  # those of a production file, together
     files: Weights
     declarations: Weights  # given that some declaration does
     users: Weights  # of methods, given that some method does

@@ -34,23 +34,25 @@ class Shortlist(NamedTuple):
 
 
 def shortlist_tests(evidence: Sequence[FileEvidence]) -> Shortlist:
-    """A target's own file is a candidate only for the tests inside it."""
-    catalog = evidence[0].catalog
-    is_candidate = catalog.is_test | catalog.has_inline_tests
-    for each in evidence:
-        file = catalog.mentions.file_numbers.get(each.target.path)
-        if file is not None:
-            is_candidate[file] = catalog.has_inline_tests[file] and bool(_inline_tests(each.target))
-    return _shortlist(evidence, np.flatnonzero(is_candidate))
+    return _shortlist(evidence, _without_targets(evidence, evidence[0].catalog.is_test))
 
 
 def shortlist_others(evidence: Sequence[FileEvidence]) -> Shortlist:
-    catalog = evidence[0].catalog
-    is_candidate = catalog.is_other.copy()
+    return _shortlist(evidence, _without_targets(evidence, evidence[0].catalog.is_other))
+
+
+def shortlist_inline_tests(evidence: Sequence[FileEvidence]) -> Shortlist:
+    """Production files with tests inside. Among the test files, a target's own would outshine every one."""
+    return _shortlist(evidence, np.flatnonzero(evidence[0].catalog.has_inline_tests))
+
+
+def _without_targets(evidence: Sequence[FileEvidence], is_candidate: np.ndarray) -> np.ndarray:
+    numbers = evidence[0].catalog.mentions.file_numbers
+    is_kept = is_candidate.copy()
     for each in evidence:
-        if each.target.path in catalog.mentions.file_numbers:
-            is_candidate[catalog.mentions.file_numbers[each.target.path]] = False
-    return _shortlist(evidence, np.flatnonzero(is_candidate))
+        if each.target.path in numbers:
+            is_kept[numbers[each.target.path]] = False
+    return np.flatnonzero(is_kept)
 
 
 def _shortlist(evidence: Sequence[FileEvidence], files: np.ndarray) -> Shortlist:
@@ -120,7 +122,7 @@ def _activity(catalog: FileCatalog, files: np.ndarray) -> Arrays:
 
 def _of_files(catalog: FileCatalog, files: np.ndarray, targets: list[TargetFile]) -> Arrays:
     paths = [catalog.lowercase_paths[file] for file in files]
-    own_tests = {}  # for a target's own file: 1, or 2 if its tests name a target
+    own_tests = {}  # for a target's own file: 1, or 2 if the tests inside it name a target
     for target in targets:
         names_target = not target.names.isdisjoint(words_in(target.language, _inline_tests(target)))
         own_tests[target.path] = 1 + names_target

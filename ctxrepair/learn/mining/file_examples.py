@@ -1,6 +1,7 @@
 """Examples for the lists of tests and of other files: part of a past commit, and what else it changed."""
 
 import random
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import ceil
@@ -10,7 +11,13 @@ from ctxrepair.batches import batches
 from ctxrepair.impact.lists.cases import start_of_inline_tests
 from ctxrepair.impact.lists.catalog import FileCatalog, is_test_file
 from ctxrepair.impact.lists.file_features import FileEvidence
-from ctxrepair.impact.lists.shortlist import MOST_TARGET_FILES, shortlist_others, shortlist_tests
+from ctxrepair.impact.lists.shortlist import (
+    MOST_TARGET_FILES,
+    Shortlist,
+    shortlist_inline_tests,
+    shortlist_others,
+    shortlist_tests,
+)
 from ctxrepair.impact.lists.target_file import TargetFile, edited_targets, named_targets
 from ctxrepair.index.declaration_edits import declaration_edits_in
 from ctxrepair.index.history import all_changes, read_history
@@ -39,11 +46,12 @@ SHARE_NAMED = 0.4  # of the commits, which give a second query, with a named tar
 
 
 class SplitCommit(NamedTuple):
-    """The files that a commit modified. A Rust file can be among both the code and the tests."""
+    """The files that a commit modified."""
 
     commit: Commit
     code: list[FileChange]
     tests: set[str]
+    inline_tests: set[str]  # the production files whose own tests it changed
     others: list[FileChange]
 
 
@@ -64,7 +72,7 @@ class FileMiner:
 
 
 def _mine_stretch(project: Project, commits: list[Commit], wanted: int, examples: ListExamples) -> None:
-    """Other files are learned from whatever commits come first, so that their chances are unconditional."""
+    """All but the test files are learned from whatever commits come first, for unconditional chances."""
     tests_wanted, others_wanted = wanted, ceil(wanted * SHARE_FOR_OTHER_FILES)
     roles = project.snapshot("HEAD")
     for batch in batches(commits[: COMMITS_SEARCHED * wanted], past.COMMITS_PER_READ):
@@ -86,7 +94,7 @@ def _mine_stretch(project: Project, commits: list[Commit], wanted: int, examples
 
 def split_commit(project: Project, roles: Snapshot, commit: Commit, changes: list[FileChange]) -> SplitCommit:
     """Empty for a commit that is too large."""
-    split = SplitCommit(commit, [], set(), [])
+    split = SplitCommit(commit, [], set(), set(), [])
     if len(changes) > MOST_FILES:
         return split
     for change in changes:
@@ -100,7 +108,7 @@ def split_commit(project: Project, roles: Snapshot, commit: Commit, changes: lis
         elif role in (None, "tests"):
             split.others.append(change)
     if len(split.code) > MOST_TARGET_FILES:
-        return SplitCommit(commit, [], set(), [])
+        return SplitCommit(commit, [], set(), set(), [])
     return split
 
 
@@ -113,32 +121,30 @@ def _add_source_file(project: Project, split: SplitCommit, change: FileChange) -
         if code_alone.new_lines != edit.old_lines:
             split.code.append(change)
         if code_alone.new_lines != edit.new_lines and _has_inline_tests(edit):
-            split.tests.add(change.path)
+            split.inline_tests.add(change.path)
 
 
 def _add_commit(project: Project, split: SplitCommit, lists: list[str], examples: ListExamples) -> None:
     dice = random.Random(split.commit.id)
     parent = project.at_commit(split.commit.parent)
     if "tests" in lists:
-        _add_queries(project, parent, split.code, "tests", split.tests, dice, examples)
+        for evidence in _queries(project, parent, split.code, dice):
+            _add_shortlist(examples, "tests", shortlist_tests(evidence), split.tests)
     if "files" in lists:
         # One file of any kind stands for the change, or all the code.
         changes = split.code + split.others
         given = [dice.choice(changes)]
         if given[0] in split.code and dice.random() < 0.5:
             given = split.code
-        _add_queries(project, parent, given, "files", {change.path for change in changes}, dice, examples)
+        for evidence in _queries(project, parent, given, dice):
+            _add_shortlist(examples, "files", shortlist_others(evidence), {change.path for change in changes})
+            if given[0].path.endswith(".rs"):
+                _add_shortlist(examples, "inline_tests", shortlist_inline_tests(evidence), split.inline_tests)
 
 
-def _add_queries(
-    project: Project,
-    parent: Snapshot,
-    given: list[FileChange],
-    list_name: str,
-    answers: set[str],
-    dice: random.Random,
-    examples: ListExamples,
-) -> None:
+def _queries(
+    project: Project, parent: Snapshot, given: list[FileChange], dice: random.Random
+) -> Iterator[list[FileEvidence]]:
     """As if the given changes alone were staged on the commit's parent."""
     edited = _edited_targets(project, given)
     if not edited:
@@ -151,11 +157,15 @@ def _add_queries(
     staged = replace(parent, blobs=parent.blobs | {change.path: change.blob for change in given})
     tip = None if dice.random() < SHARE_WITHOUT_HISTORY else parent.commit
     catalog = FileCatalog(project, staged, read_history(project, tip, every_file=True))
-    make_shortlist = shortlist_tests if list_name == "tests" else shortlist_others
     for targets in queries:
-        shortlist = make_shortlist([FileEvidence(catalog, target) for target in targets])
-        labels = [catalog.paths[file] in answers for file in shortlist.files]
-        examples.add(list_name, shortlist.features, labels)
+        yield [FileEvidence(catalog, target) for target in targets]
+
+
+def _add_shortlist(examples: ListExamples, list_name: str, shortlist: Shortlist, answers: set[str]) -> None:
+    labels = []
+    for file, evidence in zip(shortlist.files, shortlist.closest, strict=True):
+        labels.append(evidence.catalog.paths[file] in answers)
+    examples.add(list_name, shortlist.features, labels)
 
 
 def _edited_targets(project: Project, changes: list[FileChange]) -> list[TargetFile]:

@@ -35,7 +35,8 @@ def train_lists(folders: Sequence[Path], commits: int, output: Path) -> int:
     require_lightgbm()  # SciPy comes with it
     of_files = mine_repositories(folders, FileMiner(commits), "Mining tests and files")
     of_links = mine_repositories(folders, LinkMiner(ceil(commits * SHARE_FOR_LINKS)), "Mining declarations")
-    mined = {"tests": of_files, "files": of_files, "declarations": of_links, "users": of_links}
+    mined = dict.fromkeys(("tests", "inline_tests", "files"), of_files)
+    mined |= dict.fromkeys(("declarations", "users"), of_links)
 
     weights, queries = {}, {}
     for name, repositories in mined.items():
@@ -46,7 +47,7 @@ def train_lists(folders: Sequence[Path], commits: int, output: Path) -> int:
     if not weights:
         raise CtxError("too few small commits change several files; add repositories")
     if unfitted := [name for name in mined if name not in weights]:
-        notice(f"too few examples for {' and '.join(unfitted)}, which keep the shipped weights")
+        notice(f"with too few examples, these keep the shipped weights: {', '.join(unfitted)}")
         weights = load_lists_model(None)._asdict() | weights
 
     options = {"commits": commits, "penalty": PENALTY, "settings": settings_of(of_files)}
