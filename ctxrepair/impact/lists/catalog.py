@@ -48,14 +48,10 @@ class FileCatalog:
     def has_inline_tests(self) -> np.ndarray:
         """Production files that may hold tests, as Rust's do."""
         found = np.zeros(len(self.paths), bool)
-        if ".rs\0" in "\0".join([*self.paths, ""]):
+        if any(path.endswith(".rs") for path in self.paths):
             for path in self.mentions.files_with_all(["cfg", "test", "mod", "fn"]):
                 found[self.mentions.file_numbers[path]] = path.endswith(".rs")
         return found & self.is_other
-
-    @cached_property
-    def folders(self) -> list[str]:
-        return [path.rpartition("/")[0] for path in self.paths]
 
     @cached_property
     def file_of_change(self) -> np.ndarray:

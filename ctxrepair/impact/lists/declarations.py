@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ctxrepair.impact.lists.target_file import TargetFile, is_compound, lines_with, stem_of
+from ctxrepair.impact.lists.target_file import TargetFile, is_compound, lines_with
 from ctxrepair.impact.lists.target_uses import TargetUse, are_certain
-from ctxrepair.impact.lists.users import shares_of
+from ctxrepair.impact.lists.users import location_features
 from ctxrepair.impact.reasons import Location, Reason, ReasonKind
 from ctxrepair.index.bags import BITS
 from ctxrepair.index.companions import Companion
@@ -60,16 +60,14 @@ class DeclarationLinks:
             "added": _called(names, target.added),
             "namesakes": np.log1p(self._namesakes[rows]),
             "users": np.log1p(self._user_counts(names)),
-            "uses": np.array([row in self._uses for row in rows.tolist()], bool),
+            "uses": among(rows, np.fromiter(self._uses, np.intp)),
             "uses_for_certain": are_certain(self._uses, rows),
             "prototype": self._is_prototype[rows],
             "around": self._is_around[rows],
             "type": is_type,
             "type_elsewhere": is_type & ~self._in_file[rows],
             "lines": np.log1p(index.declarations.end_line[rows] - index.declarations.line[rows]) * ~is_type,
-            "same_file": self._in_file[rows],
-            "same_file_name": np.array([stem_of(path) == stem_of(target.path) for path in paths], bool),
-            "changed_with": np.sqrt(shares_of(companions, paths)),
+            **location_features(target, paths, companions),
             "candidates": np.full(len(rows), np.log1p(len(rows))),
         }
 

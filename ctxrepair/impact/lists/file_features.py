@@ -73,12 +73,17 @@ class FileEvidence:
 
     def _from_names(self, files: np.ndarray) -> Arrays:
         catalog, path = self.catalog, self.target.path
-        numbers = files.tolist()
-        names = [catalog.plain_names[file] for file in numbers]
-        paths = [catalog.lowercase_paths[file] for file in numbers]
-        folders = [catalog.folders[file] for file in numbers]
         folder, _, file_name = path.rpartition("/")
-        own_name, own_stem = plain_names([file_name, stem_of(path)])
+        extension = file_name.rpartition(".")[2]
+        own_names = set(plain_names([file_name, stem_of(path)])) - {""}
+        names, paths = [], []
+        same_name, same_folder, same_extension = [], [], []
+        for file in files.tolist():
+            names.append(catalog.plain_names[file])
+            paths.append(catalog.lowercase_paths[file])
+            same_name.append(names[-1] in own_names)
+            same_folder.append(catalog.paths[file].rpartition("/")[0] == folder)
+            same_extension.append(paths[-1].endswith(extension))
 
         name_share, name_cover = _parts_in(names, _parts_of([stem_of(path)]))
         target_share, target_cover = _parts_in(
@@ -86,14 +91,14 @@ class FileEvidence:
         )
         path_share, _ = _parts_in(paths, _parts_of(path.rpartition(".")[0].split("/")))
         return {
-            "same_name": np.array([name in (own_name, own_stem) and name != "" for name in names]),
+            "same_name": np.array(same_name),
             "name_share": name_share,
             "name_cover": name_cover,
             "target_share": target_share,
             "target_cover": target_cover,
             "path_share": path_share,
-            "same_folder": np.array([other == folder for other in folders]),
-            "same_extension": np.array([other.endswith(file_name.rpartition(".")[2]) for other in paths]),
+            "same_folder": np.array(same_folder),
+            "same_extension": np.array(same_extension),
         }
 
     def _from_words(self, files: np.ndarray) -> Arrays:

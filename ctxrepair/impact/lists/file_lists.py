@@ -10,7 +10,7 @@ from ctxrepair.impact.lists.file_reasons import reasons_for_file, telling_words
 from ctxrepair.impact.lists.model import ListsModel, Weights, chances
 from ctxrepair.impact.lists.shortlist import (
     MOST_TARGET_FILES,
-    Shortlist,
+    FileShortlist,
     shortlist_inline_tests,
     shortlist_others,
     shortlist_tests,
@@ -62,7 +62,7 @@ class FileRanker:
     def _rank(
         self,
         evidence: list[FileEvidence],
-        make_shortlist: Callable[[list[FileEvidence]], Shortlist],
+        make_shortlist: Callable[[list[FileEvidence]], FileShortlist],
         weights: Weights,
     ) -> list[RankedFile]:
         """Many targets are judged a few neighbours at a time, and each file has its best score."""

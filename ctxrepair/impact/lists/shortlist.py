@@ -1,6 +1,7 @@
 """The few files that are worth the model's time, with their features for some targets together."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -27,21 +28,21 @@ _DOCUMENT = r"\.(md|mdx|rst|txt|adoc|html|[1-9])$"
 _INTERFACE = r"\.(h|hpp|hh|pyi|d\.ts|api)$"
 
 
-class Shortlist(NamedTuple):
+class FileShortlist(NamedTuple):
     files: np.ndarray
     features: Arrays
     closest: list[FileEvidence]  # for each file, that of the targets which it has most to do with
 
 
-def shortlist_tests(evidence: Sequence[FileEvidence]) -> Shortlist:
+def shortlist_tests(evidence: Sequence[FileEvidence]) -> FileShortlist:
     return _shortlist(evidence, _without_targets(evidence, evidence[0].catalog.is_test))
 
 
-def shortlist_others(evidence: Sequence[FileEvidence]) -> Shortlist:
+def shortlist_others(evidence: Sequence[FileEvidence]) -> FileShortlist:
     return _shortlist(evidence, _without_targets(evidence, evidence[0].catalog.is_other))
 
 
-def shortlist_inline_tests(evidence: Sequence[FileEvidence]) -> Shortlist:
+def shortlist_inline_tests(evidence: Sequence[FileEvidence]) -> FileShortlist:
     """Production files with tests inside. Among the test files, a target's own would outshine every one."""
     return _shortlist(evidence, np.flatnonzero(evidence[0].catalog.has_inline_tests))
 
@@ -55,9 +56,9 @@ def _without_targets(evidence: Sequence[FileEvidence], is_candidate: np.ndarray)
     return np.flatnonzero(is_kept)
 
 
-def _shortlist(evidence: Sequence[FileEvidence], files: np.ndarray) -> Shortlist:
+def _shortlist(evidence: Sequence[FileEvidence], files: np.ndarray) -> FileShortlist:
     if not len(files):
-        return Shortlist(files, {}, [])
+        return FileShortlist(files, {}, [])
     catalog = evidence[0].catalog
     targets = [each.target for each in evidence]
     by_target = [each.features(files) for each in evidence]
@@ -71,7 +72,7 @@ def _shortlist(evidence: Sequence[FileEvidence], files: np.ndarray) -> Shortlist
     for name, value in _of_targets(evidence, len(files)).items():
         features[name] = np.full(len(kept), value)
     closest = [evidence[number] for number in _closest_targets(by_target)[kept]]
-    return Shortlist(files[kept], model_inputs(features), closest)
+    return FileShortlist(files[kept], model_inputs(features), closest)
 
 
 def model_inputs(features: Arrays) -> Arrays:
@@ -141,18 +142,19 @@ def _of_files(catalog: FileCatalog, files: np.ndarray, targets: list[TargetFile]
 
 
 def _of_targets(evidence: Sequence[FileEvidence], candidates: int) -> dict[str, float]:
-    targets = [each.target for each in evidence]
-    return {
-        "candidates": candidates,
-        "history": len(evidence[0].catalog.history),
-        "target_files": len(targets),
-        "target_commits": max(each.commits.sum() for each in evidence),
-        "target_is_source": any(target.language for target in targets),
-        "target_is_edit": any(target.edit for target in targets),
-        "target_words": sum(len(target.words) for target in targets),
-        "target_added": sum(len(target.added) for target in targets),
-        "target_removed": sum(len(target.removed) for target in targets),
-    }
+    features: dict[str, float] = defaultdict(float)
+    features["candidates"] = candidates
+    features["history"] = len(evidence[0].catalog.history)
+    features["target_files"] = len(evidence)
+    for each in evidence:
+        target = each.target
+        features["target_commits"] = max(features["target_commits"], each.commits.sum())
+        features["target_is_source"] = max(features["target_is_source"], target.language is not None)
+        features["target_is_edit"] = target.edit is not None
+        features["target_words"] += len(target.words)
+        features["target_added"] += len(target.added)
+        features["target_removed"] += len(target.removed)
+    return features
 
 
 def _inline_tests(target: TargetFile) -> Sequence[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -23,6 +24,8 @@ from ctxrepair.index.places import PlaceKind
 from ctxrepair.index.texts import Texts
 from ctxrepair.store.arrays import Arrays, among, distinct, hashed
 
+T = TypeVar("T")
+
 MOST_HOLDERS = 12  # methods; what more of them hold is an idiom, and no link
 MOST_REPLACED_LINES = 100  # that are looked for
 MOST_VOTES = 3  # a long edit gives more, which say no more
@@ -43,10 +46,11 @@ class TextLinks:
 
     def features(self, companions: Mapping[str, Companion]) -> Arrays:
         index, target, methods = self._index, self._target, self.methods
-        uses = np.array([method in self._uses for method in methods.tolist()], bool)
+        uses = among(methods, np.fromiter(self._uses, np.intp))
         removed = [holders for word, holders in self._holders_of_word.items() if word in target.removed]
-        paths = [index.path_of(method) for method in methods]
-        same_file = np.array([path == target.path for path in paths], bool)
+        paths = list(map(index.path_of, methods))
+        location = location_features(target, paths, companions)
+        same_file = location["same_file"]
         return {
             "uses": uses,
             "uses_for_certain": are_certain(self._uses, methods),
@@ -59,9 +63,7 @@ class TextLinks:
             "same_name": among(
                 index.methods.name[methods], np.fromiter(map(hashed, target.names), np.uint32)
             ),
-            "same_file": same_file,
-            "same_file_name": np.array([stem_of(path) == stem_of(target.path) for path in paths], bool),
-            "changed_with": np.sqrt(shares_of(companions, paths)),
+            **location,
             "size": np.log1p(index.methods.tokens[methods]),
             "candidates": np.full(len(methods), np.log1p(len(methods))),
         }
@@ -92,8 +94,7 @@ class TextLinks:
             spellings = ("{}",)
         groups = [terms_of("names", [spelling.format(word) for spelling in spellings]) for word in words]
         holders = self._holders("names", groups, all_of_group=False)
-        found = [pair for pair in zip(words, holders, strict=True) if 0 < len(pair[1]) <= MOST_HOLDERS]
-        return dict(sorted(found, key=lambda pair: len(pair[1])))
+        return dict(_held_by_few(words, holders))
 
     @cached_property
     def _replaced(self) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -108,7 +109,7 @@ class TextLinks:
             if gone := set(phrases_of(code_tokens(language, [line])).tolist()) - kept:
                 groups.append(np.array(sorted(gone), np.uint32))
         holders = self._holders("phrases", groups, all_of_group=True)
-        return [pair for pair in zip(groups, holders, strict=True) if 0 < len(pair[1]) <= MOST_HOLDERS]
+        return _held_by_few(groups, holders)
 
     def _is_telling(self, word: str) -> bool:
         """A plain word that both sides of an edit have is usually a local variable."""
@@ -153,13 +154,24 @@ class TextLinks:
         return np.sqrt(np.minimum(votes, MOST_VOTES))
 
 
-def shares_of(companions: Mapping[str, Companion], paths: list[str]) -> np.ndarray:
-    """For each path, the share of a file's commits that changed it too."""
-    shares = np.zeros(len(paths))
+def location_features(target: TargetFile, paths: list[str], companions: Mapping[str, Companion]) -> Arrays:
+    """Of the files that some methods or declarations are in."""
+    same_file, same_name, share = np.zeros((3, len(paths)))
     for position, path in enumerate(paths):
+        same_file[position] = path == target.path
+        same_name[position] = stem_of(path) == stem_of(target.path)
         if path in companions:
-            shares[position] = companions[path].recent_share
-    return shares
+            share[position] = companions[path].recent_share
+    return {"same_file": same_file, "same_file_name": same_name, "changed_with": np.sqrt(share)}
+
+
+def _held_by_few(things: list[T], holders: list[np.ndarray]) -> list[tuple[T, np.ndarray]]:
+    """Each with the methods that hold it, the rarest first."""
+    kept = []
+    for thing, methods in zip(things, holders, strict=True):
+        if 0 < len(methods) <= MOST_HOLDERS:
+            kept.append((thing, methods))
+    return sorted(kept, key=lambda pair: len(pair[1]))
 
 
 def _holds_any(index: Index, bag: str, words: frozenset[str]) -> np.ndarray:

@@ -13,7 +13,7 @@ from ctxrepair.impact.lists.catalog import FileCatalog, is_test_file
 from ctxrepair.impact.lists.file_features import FileEvidence
 from ctxrepair.impact.lists.shortlist import (
     MOST_TARGET_FILES,
-    Shortlist,
+    FileShortlist,
     shortlist_inline_tests,
     shortlist_others,
     shortlist_tests,
@@ -161,7 +161,9 @@ def _queries(
         yield [FileEvidence(catalog, target) for target in targets]
 
 
-def _add_shortlist(examples: ListExamples, list_name: str, shortlist: Shortlist, answers: set[str]) -> None:
+def _add_shortlist(
+    examples: ListExamples, list_name: str, shortlist: FileShortlist, answers: set[str]
+) -> None:
     labels = []
     for file, evidence in zip(shortlist.files, shortlist.closest, strict=True):
         labels.append(evidence.catalog.paths[file] in answers)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from ctxrepair.impact.lists.declarations import DeclarationLinks
 from ctxrepair.impact.lists.target_file import TargetFile, code_tokens, edited_targets, named_targets
@@ -16,6 +16,7 @@ from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project
 from ctxrepair.index.targets import Targets
 from ctxrepair.index.texts import ChangedFile, Texts, changed_files
+from ctxrepair.index.uses.probe import Thing
 from ctxrepair.learn.mining import commits as past
 from ctxrepair.learn.mining.list_examples import ListExamples
 from ctxrepair.learn.mining.repositories import index_settings
@@ -31,13 +32,6 @@ COMMITS_SEARCHED = 20  # for each one that is wanted
 MOST_FILES = 6  # of production code in a commit
 QUERIES_OF_EACH_KIND = 2  # in a commit: with a method as the target, and with a declaration
 SHARE_NAMED = 0.3  # of the queries, which have a named target in place of its edit
-
-
-class Thing(NamedTuple):
-    """A row of the index."""
-
-    is_method: bool
-    number: int
 
 
 @dataclass(frozen=True)
