@@ -113,7 +113,7 @@ def _short_entry(result: Result, repo: Repository) -> str:
 
 def _reasons(result: Result, report: Report, one_a_line: bool) -> Iterator[str]:
     lead = []
-    if len(report.targets) > 1:
+    if report.targets != (result.target,):  # a file from which code was only removed is no target
         lead.append(f"with {result.target.short}:")
     lines = [*lead, *result.reasons]
     if not one_a_line:

@@ -100,7 +100,8 @@ class DeclarationLinks:
         target = self._target
         for line in lines_with(place.name, lines):
             for each in target.targets[:MOST_TARGETS]:
-                if each.kind == PlaceKind.FILE or each.line <= line <= each.end_line:
+                is_whole = each.kind == PlaceKind.FILE
+                if (is_whole and not target.edit) or (not is_whole and each.line <= line <= each.end_line):
                     return each, Reason(ReasonKind.NAMED_BY_TARGET, Location(target.path, line))
         return target.targets[0], Reason(ReasonKind.NAMED_BY_EDIT)
 
