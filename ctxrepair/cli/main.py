@@ -11,6 +11,7 @@ try:
         import os
         import signal
         import sys
+        from contextlib import suppress
         from importlib import import_module
         from typing import Any, NoReturn
 
@@ -28,6 +29,7 @@ EXIT_BAD_INPUT, EXIT_BUG, EXIT_INTERRUPTED, EXIT_CLOSED_PIPE = 2, 3, 130, 141
 COMMANDS = ("impact", "uses", "fix", "check", "dismiss", "hook", "index", "models", "mcp", "completion")
 TRAIN_COMMANDS = ("impact", "lists", "check", "fix", "edits", "judge")
 EVAL_COMMANDS = ("impact", "fix", "check")
+QUICK_COMMANDS = ("impact", "uses", "check")  # they leave no file open and nothing to clean up
 
 
 class LazyGroup(click.Group):
@@ -146,8 +148,18 @@ def run() -> NoReturn:
     except BaseException:
         if not interrupts.pressed():
             raise
+    _leave(EXIT_INTERRUPTED if interrupts.pressed() else code)
+
+
+def _leave(code: int) -> NoReturn:
+    """Python takes 20 ms to dismantle itself. A quick command skips that, unless it has had workers."""
+    if sys.argv[1:2] and sys.argv[1] in QUICK_COMMANDS and "multiprocessing" not in sys.modules:
+        with suppress(OSError, AttributeError):  # a stream may be closed
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(code)
     gc.freeze()  # or else Python collects every module's objects on its way out
-    sys.exit(EXIT_INTERRUPTED if interrupts.pressed() else code)
+    sys.exit(code)
 
 
 def _prepare_process() -> None:
