@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ctxrepair.impact.report import Report, Result
 from ctxrepair.index.project import Project, open_project
-from ctxrepair.index.texts import Texts
 
 if TYPE_CHECKING:
     from ctxrepair.check.report import CheckReport
@@ -57,11 +55,7 @@ class Workspace:
         """Every place that refers to the target, tests included. It is not `certain` if only names match."""
         from ctxrepair.impact.uses import list_uses
 
-        project = self._current()
-        report = list_uses(project, target, rev)
-        texts = report.texts or Texts(project.snapshot(rev))
-        texts.prepare(use.method.path for use in report.results)
-        return replace(report, texts=texts)
+        return list_uses(self._current(), target, rev)
 
     def fix(
         self,

@@ -81,16 +81,18 @@ def judge(change: Change, query: CheckQuery, early: EarlyReport | None = None) -
 
 def _judge_replay(change: Change, replay: Replay, query: CheckQuery) -> CheckReport:
     """What it repeats was judged when it was first made. What only the two sides together break is new."""
-    passed_over = f"a {replay.operation} is not checked, except for code that it breaks"
+    passed_over = f"a {replay.operation} is not checked"
+    if replay.origin:
+        passed_over += ", except for code that it breaks"
     if replay.with_own_edits:
         notice(f"{passed_over}; nor are the edits that you made along with it")
     elif not query.unasked:  # a hook has nothing to apologise for
         notice(passed_over)
 
+    if not replay.origin:  # a mailed patch or a new message has no other side to compare with
+        return _report(change, query, [])
     certain = drop_dismissed(find_certain(change), change)
-    if replay.origin:
-        certain = drop_broken_in(replay.origin, certain, change)
-    return _report(change, query, certain)
+    return _report(change, query, drop_broken_in(replay.origin, certain, change))
 
 
 def _sensitivity(change: Change, query: CheckQuery) -> str:

@@ -73,6 +73,7 @@ def test_edits_made_along_with_a_squash_are_said_to_go_unchecked(hooked):
 def test_rewording_in_a_rebase_is_not_blocked(hooked):
     hooked.git("config", "ctx.block", "true")
     edit_one_twin(hooked)
+    hooked.edit(LEDGER, "void rename(", "void setOwner(")
     hooked.commit()
     editors = {"GIT_SEQUENCE_EDITOR": "sed -i.bak s/^pick/reword/", "GIT_EDITOR": "true"}
     assert "git ctx" not in said(hooked, "rebase", "-i", "HEAD~", env=editors)
