@@ -7,8 +7,8 @@ from ctxrepair.syntax.editing import LineEdit
 
 NEIGHBOURS = 3  # rows; whoever reads one sees the other
 # Places that follow from one clue are mostly right or wrong together, so each further one adds less.
-REPEAT_DISCOUNT = 0.7
-NEARLY_AS_LIKELY = 0.5  # as a share of another's probability
+REPEAT_DISCOUNT = 0.8
+NEARLY_AS_LIKELY = 0.6  # as a share of another's probability
 
 
 def discount_repeats(leftovers: list[Leftover]) -> None:

@@ -20,7 +20,7 @@ class LeftoversModel:
     thresholds: dict[str, float]  # for each sensitivity, the least score that warns
 
     def probabilities(self, leftovers: list[Leftover]) -> np.ndarray:
-        """For each, the probability that the change should have included it."""
+        """For each, the probability that it was left out, given that something was."""
         matrix = feature_matrix(leftovers, self.forest.names.tolist())
         return sigmoid(self.forest.score_matrix(matrix))
 

@@ -1,6 +1,7 @@
 """Fitting the model of leftovers, and setting its thresholds on commits that it was not fitted to."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice
 from ctxrepair.learn.mining.leftover_examples import LeftoverExamples, LeftoverMiner, Origin
 from ctxrepair.learn.mining.repositories import join_examples, mine_repositories, settings_of, sources_of
-from ctxrepair.learn.train.boosting import REPEATABLE, fit_forest, require_lightgbm
+from ctxrepair.learn.train.boosting import REPEATABLE, fit_forest, fit_logistic, require_lightgbm
 from ctxrepair.store.arrays import Arrays, owners_of
 from ctxrepair.store.forest import FIRST_FORMAT, Forest, load_model, save_model, sigmoid
 
@@ -28,6 +29,7 @@ PARAMETERS = {
 }
 FOLDS = 4
 FEWEST_OMISSIONS = 1000  # leftovers that were right; with fewer, the shipped model does better
+FEWEST_TO_CALIBRATE = 200  # such leftovers among the follow-ups
 # These weights were chosen on the follow-ups of held-out projects.
 WEIGHT_OF_WRONG = {Origin.WHOLE: 3.0, Origin.HIDDEN: 0.5, Origin.FOLLOW_UP: 1.0}
 WEIGHT_OF_RIGHT = {Origin.WHOLE: 0.0, Origin.HIDDEN: 0.5, Origin.FOLLOW_UP: 3.0}  # shared within a case
@@ -50,7 +52,9 @@ def train_leftovers(folders: Sequence[Path], commits: int, output: Path, beside_
         return 0
 
     examples = with_all_features(parts)
-    forest = fit(examples, rows=np.ones(len(examples.labels), bool))
+    held_out = held_out_scores(examples)
+    slope, intercept = calibration(examples, held_out)
+    forest = _rescaled(fit(examples, rows=np.ones(len(examples.labels), bool)), slope, intercept)
     about: dict[str, Any] = {"version": FIRST_FORMAT, "sources": sources_of(mined)}
     arrays: Arrays = {}
     if beside_methods:
@@ -58,7 +62,8 @@ def train_leftovers(folders: Sequence[Path], commits: int, output: Path, beside_
     about[SECTION] = {
         "cases": len(examples.sizes),
         "follow_ups": int(np.sum(examples.origins == Origin.FOLLOW_UP)),
-        "thresholds": thresholds(examples, held_out_scores(examples)),
+        "calibration": [round(slope, 4), round(intercept, 4)],
+        "thresholds": thresholds(examples, sigmoid(slope * held_out + intercept)),
         "options": _options(commits) | {"settings": settings_of(mined)},
     }
     save_model(output, "check", about, arrays | forest.to_arrays(SECTION), about["version"])
@@ -102,7 +107,7 @@ def fit(examples: LeftoverExamples, rows: np.ndarray) -> Forest:
 
 
 def held_out_scores(examples: LeftoverExamples) -> np.ndarray:
-    """The score of each row of a real commit, from a forest that has not seen it.
+    """The raw score of each row of a real commit, from a forest that has not seen it.
 
     Cases lie in order of project, so each fold holds out whole projects when there are many.
     """
@@ -112,8 +117,26 @@ def held_out_scores(examples: LeftoverExamples) -> np.ndarray:
     for fold in range(FOLDS):
         forest = fit(examples, fold_of_row != fold)
         held_out = (fold_of_row == fold) & is_real
-        scores[held_out] = sigmoid(forest.score_matrix(examples.matrix[held_out]))
+        scores[held_out] = forest.score_matrix(examples.matrix[held_out])
     return scores
+
+
+def calibration(examples: LeftoverExamples, scores: np.ndarray) -> tuple[float, float]:
+    """The slope and intercept that make raw scores the log-odds of being right in a real omission.
+
+    The weights distort the forest's own odds, and these are merged with those of the method model.
+    """
+    rows = examples.origins[owners_of(examples.sizes)] == Origin.FOLLOW_UP
+    if examples.labels[rows].sum() < FEWEST_TO_CALIBRATE:
+        return 1, 0
+    slope, intercept = fit_logistic(scores[rows, None], examples.labels[rows])
+    return float(slope), float(intercept)
+
+
+def _rescaled(forest: Forest, slope: float, intercept: float) -> Forest:
+    """A row reaches one leaf in each tree, so each leaf takes an equal part of the intercept."""
+    values = slope * forest.value + intercept / len(forest.roots)
+    return replace(forest, value=values.astype(np.float32))
 
 
 def thresholds(examples: LeftoverExamples, scores: np.ndarray) -> dict[str, float]:
