@@ -6,6 +6,7 @@ from ctxrepair.api import Workspace
 from ctxrepair.check.change import Change
 from ctxrepair.check.leftovers.query import find_leftovers
 from ctxrepair.check.leftovers.reading import diff
+from ctxrepair.check.leftovers.tiny_rules import TINY_PROJECT
 from ctxrepair.index.project import open_project
 
 LOADER = "def load_catalogue(path):\n    return open(path).read()\n"
@@ -24,6 +25,7 @@ def places(report):
 def test_records_of_the_past_and_other_peoples_files_are_not_stale(repo):
     mention = "Call `load_catalogue(path)` first.\n"
     others = dict.fromkeys(["CHANGELOG.md", "docs/release-notes/1.0.rst", "vendor/x/README.md"], mention)
+    others[".ctx-dismissed"] = "a.load_catalogue <-> b.save\n"
     repo.commit({"a.py": LOADER, "NOTES.md": "The old `load_catalogue` is deprecated.\n", **others})
     repo.edit("a.py", "load_catalogue", "read_catalogue")
     assert places(check(repo)) == []
@@ -89,3 +91,17 @@ def test_what_is_too_large_to_search_is_named(repo, monkeypatch):
     report = check(repo)
     assert places(report) == [("README.md", 3)]
     assert "the edits to 1 file, such as data.csv, are too long to search for leftovers" in report.notices
+
+
+def test_the_plainest_cases_warn_in_a_project_of_any_size(repo):
+    glossary = "\n".join(f"word{number}" for number in range(TINY_PROJECT))
+    repo.commit({"a.py": "import json\n\n" + LOADER, "README.md": README, "glossary.txt": glossary})
+    repo.edit("a.py", "open(path).read()", "json.loads(path)")
+    repo.commit()
+    repo.write({"a.py": "import json\n\n" + LOADER.replace("load_", "read_")})
+    assert sorted(places(check(repo))) == [("README.md", 3), ("a.py", 1)]
+
+
+def test_a_first_commit_leaves_nothing_behind(repo):
+    first = repo.commit({"a.py": LOADER, "README.md": README})
+    assert places(check(repo, commit=first, top=10)) == []

@@ -115,7 +115,7 @@ def _names_of_folders(search: TextSearch) -> Iterator[DroppedName]:
     in_use = set(chain.from_iterable(map(folders_down_to, set(map(folder_of, diff.change.new.blobs)))))
     for path in diff.deleted:
         gone = [folder for folder in folders_down_to(folder_of(path)) if folder not in in_use]
-        if gone and gone[0] not in seen and names_in(gone[0]) and diff.kind_of(path) is not None:
+        if gone and gone[0] not in seen and names_in(name_of(gone[0])) and diff.kind_of(path) is not None:
             seen.add(gone[0])
             yield DroppedName(_last_two_parts(gone[0]), Cause(diff.moves.get(path, path)), old_path=path)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, filterfalse
 
+from ctxrepair.check import dismissals
 from ctxrepair.check.change import Change
 from ctxrepair.check.leftovers.leftover import Cause
 from ctxrepair.check.leftovers.reading.lines import is_comment, likeness, names_in, tokens_of
@@ -91,7 +92,7 @@ class TextDiff:
             project, snapshot = self.change.project, self.change.new
             role = project.role(snapshot, path)
             self._kinds[path] = None
-            if role in (None, "tests", *project.settings.include):
+            if role in (None, "tests", *project.settings.include) and path != dismissals.FILE:
                 self._kinds[path] = kind_of_file(path, bool(language_in(snapshot, path)), role == "tests")
         return self._kinds[path]
 
