@@ -7,7 +7,13 @@ import numpy as np
 
 from ctxrepair.check.leftovers.leftover import Cause, Features, Leftover, Spot
 from ctxrepair.check.leftovers.reading.habits import Habits
-from ctxrepair.check.leftovers.reading.lines import CLEAR_DEFINITION, definition_level, indentation, names_in
+from ctxrepair.check.leftovers.reading.lines import (
+    CLEAR_DEFINITION,
+    definition_level,
+    indentation,
+    is_compound,
+    names_in,
+)
 from ctxrepair.check.leftovers.reading.paths import FileKind, name_likeness, stem_of
 from ctxrepair.check.leftovers.reading.search import TextSearch
 from ctxrepair.impact.reasons import Reason, ReasonKind
@@ -18,6 +24,7 @@ FILES_KEPT = 8  # for each kind of evidence
 FILES_TRIED = 80
 MOST_NAMES = 200
 MOST_NAMES_IN_REASON = 20  # the rarest edited ones, from which a reason may choose
+RARITY_IN_REASON = 0.4  # keywords and plain words are commoner
 SHARE_OF_HABIT = 0.25  # of commits; below it, shared names say more than history does
 SHORTEST_STEM = 3
 MOST_BLOCKS = 20  # whose enclosing definitions are sought
@@ -54,7 +61,10 @@ def find_companions(search: TextSearch, habits: Habits, on_lines: list[Leftover]
         paths |= dict.fromkeys(islice(_possible(ranking, search), FILES_KEPT))
 
     # 3. Describe them.
-    telling_names = list(dict.fromkeys(enclosing + stems + edited[:MOST_NAMES_IN_REASON]))
+    telling_names = []
+    for name in dict.fromkeys(enclosing + stems + edited[:MOST_NAMES_IN_REASON]):
+        if name in stems or is_compound(name) or words.rarity(name) >= RARITY_IN_REASON:
+            telling_names.append(name)
     for path in paths:
         file = words.file_numbers[path]
         features = _line_evidence(path, on_lines) | {"companion": 1}

@@ -55,8 +55,9 @@ def _merge_neighbours(lines: list[Leftover]) -> list[Leftover]:
         elif _belong_together(leader, line):
             leader.rows = sorted({*leader.all_rows, *line.all_rows})
             leader.edits = _joined(leader.edits, line.edits)
-        elif line.spot == leader.spot and not leader.edits and line.score >= NEARLY_AS_LIKELY * leader.score:
-            leader.edits, leader.reason, leader.cause = line.edits, line.reason, line.cause
+        elif _mends_more(line, leader):
+            leader.edits, leader.rows = line.edits, line.rows
+            leader.reason, leader.cause = line.reason, line.cause
     return kept
 
 
@@ -72,6 +73,12 @@ def _belong_together(leader: Leftover, other: Leftover) -> bool:
     """Whether another line needs the same treatment nearly as surely."""
     is_alike = other.reason.kind == leader.reason.kind and bool(other.edits) == bool(leader.edits)
     return is_alike and other.spot != leader.spot and other.score >= NEARLY_AS_LIKELY * leader.score
+
+
+def _mends_more(other: Leftover, leader: Leftover) -> bool:
+    """Whether another leftover of the same line has the leader's edits, and further ones."""
+    is_likely = other.score >= NEARLY_AS_LIKELY * leader.score
+    return other.spot == leader.spot and set(other.edits) > set(leader.edits) and is_likely
 
 
 def _joined(edits: LineEdits, more: LineEdits) -> LineEdits:

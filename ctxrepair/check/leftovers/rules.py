@@ -33,11 +33,21 @@ def _is_unused(features: Features) -> bool:
 
 
 def _names_removed_definition(features: Features) -> bool:
-    if features["cause_defines"] != CLEAR_DEFINITION or features["still_defined"]:
-        return False
     is_exact = not features["name_respelled"] and not features["part_of_longer"]
     is_rare = features["name_sought_elsewhere"] > 0 and features["name_holders"] <= MOST_HOLDERS
-    return is_exact and is_rare and features["name_compound"] > 0
+    if not (is_exact and is_rare and features["name_compound"]):
+        return False
+    if features["cause_defines"] == CLEAR_DEFINITION:
+        return not features["still_defined"]
+    return _is_renamed_option(features)
+
+
+def _is_renamed_option(features: Features) -> bool:
+    """Production code gave it a new name everywhere, though no line looks like its definition."""
+    if not features["renamed"] or features["new_files"] or features["name_of_file"]:
+        return False
+    was_in_product = features["cause_kind"] == FileKind.CODE and not features["cause_comment"]
+    return was_in_product and not features["survivors_in_product"] and not features["spot_in_code"]
 
 
 def _names_removed_file(features: Features) -> bool:

@@ -96,10 +96,12 @@ def test_what_is_too_large_to_search_is_named(repo, monkeypatch):
 def test_the_plainest_cases_warn_in_a_project_of_any_size(repo):
     glossary = "\n".join(f"word{number}" for number in range(TINY_PROJECT))
     repo.commit({"a.py": "import json\n\n" + LOADER, "README.md": README, "glossary.txt": glossary})
+    repo.write({"b.py": "if getenv('SHOP_DEBUG'):\n    trace()\n", "run.sh": "SHOP_DEBUG=1 python b.py\n"})
     repo.edit("a.py", "open(path).read()", "json.loads(path)")
     repo.commit()
     repo.write({"a.py": "import json\n\n" + LOADER.replace("load_", "read_")})
-    assert sorted(places(check(repo))) == [("README.md", 3), ("a.py", 1)]
+    repo.edit("b.py", "SHOP_DEBUG", "SHOP_TRACE")
+    assert sorted(places(check(repo))) == [("README.md", 3), ("a.py", 1), ("run.sh", 1)]
 
 
 def test_a_first_commit_leaves_nothing_behind(repo):
