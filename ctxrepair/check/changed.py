@@ -14,6 +14,7 @@ from ctxrepair.index.texts import Lines
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.lexer import find_tokens_between_comments
+from ctxrepair.syntax.outline import Outline
 
 
 class EditedDeclaration(NamedTuple):
@@ -34,8 +35,9 @@ def changed_places(change: Change) -> list[Place]:
         places.append(edited.place)
         covered.add(edited.place.path)
 
+    outlines_of = {outlines.path: outlines for outlines in change.outlines}
     for path in change.paths:
-        if path not in covered and _is_worth_listing(change, path):
+        if path not in covered and _is_worth_listing(change, path, outlines_of.get(path)):
             places.append(whole_file(path))
     return places
 
@@ -77,7 +79,7 @@ def _declaration_in(index: Index, edit: DeclarationEdit) -> Place | None:
     return index.declaration(number)
 
 
-def _is_worth_listing(change: Change, path: str) -> bool:
+def _is_worth_listing(change: Change, path: str, outlines: ChangedOutlines | None) -> bool:
     """Not other people's files, nor source that only moved, or has only new comments or formatting."""
     snapshot = change.side_with(path)
     if change.project.role(snapshot, path) not in (None, "tests", *change.project.settings.include):
@@ -88,7 +90,20 @@ def _is_worth_listing(change: Change, path: str) -> bool:
     file = change.files.get(path)
     if not file or path in change.moved_paths:
         return False
-    return _words_of_code(language, file.old_lines) != _words_of_code(language, file.new_lines)
+    old_lines, new_lines = file.old_lines, file.new_lines
+    if outlines and change.method_edits is not None and change.project.shows_in(snapshot, path):
+        # Its methods were compared and none was edited, though some may have moved.
+        old_lines = _outside_methods(old_lines, outlines.old)
+        new_lines = _outside_methods(new_lines, outlines.new)
+    return _words_of_code(language, old_lines) != _words_of_code(language, new_lines)
+
+
+def _outside_methods(lines: Lines, outline: Outline) -> Lines:
+    inside: set[int] = set()
+    for method in outline.methods:
+        if not method.is_test:
+            inside.update(range(method.line, method.end_line + 1))
+    return tuple(line for number, line in enumerate(lines, 1) if number not in inside)
 
 
 def _words_of_code(language: Language, lines: Lines) -> list[str]:

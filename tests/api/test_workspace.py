@@ -22,7 +22,7 @@ def test_the_api_gives_what_the_command_prints(bank):
 
 def test_a_workspace_follows_the_files_and_the_settings(bank, capsys):
     workspace = Workspace(bank.path)
-    with pytest.raises(CtxError, match="no method 'later'"):
+    with pytest.raises(CtxError, match="no method or declaration 'later'"):
         workspace.impact("later")
     bank.write({"new.py": "def later(): pass\ndef sooner(): later()\n"})
     with quiet() as notices:
