@@ -53,7 +53,8 @@ def languages(runner: StepRunner) -> list[str]:
 def check(data: Path | None, runner: StepRunner) -> list[str]:
     """False alarms come from each project's last commits, and what is caught from Alexandria's."""
     tasks = alexandria.task_arguments(data, runner)
-    project_runs = _evaluate_each(runner, pins_of_figure("check"), CHECK)
+    pins = pins_of_figure("check") + pins_of_figure("languages")
+    project_runs = _evaluate_each(runner, pins, CHECK)
     benchmark_run = runner.evaluate("check", *tasks)
 
     rows = []
@@ -63,13 +64,40 @@ def check(data: Path | None, runner: StepRunner) -> list[str]:
         worst = max(project["spoke"] for project in projects)
         caught = benchmark_run[sensitivity]["caught"]
         precision = benchmark_run[sensitivity]["precision"]
-        cells = [f"{false_alarms:.1f}%", f"{worst:.1f}%", f"{caught:.1f}%", f"{precision:.0f}%"]
-        rows.append([f"`{sensitivity}`", *cells])
+        alone = benchmark_run["alone"][sensitivity]["caught"]
+        cells = [f"{share:.1f}%" for share in (false_alarms, worst, caught, alone)]
+        rows.append([f"`{sensitivity}`", *cells, f"{precision:.0f}%"])
+    header = [
+        "Sensitivity",
+        "False alarms",
+        "In the worst project",
+        "Caught",
+        "Alone in its file",
+        "Precision",
+    ]
     normal = benchmark_run["normal"]
     return [
-        markdown_table(["Sensitivity", "False alarms", "In the worst project", "Caught", "Precision"], rows),
+        markdown_table(header, rows),
         f"Of Alexandria's {normal['commits']} commits, {normal['spoke']:.1f}% draw a warning at `normal`.",
+        _check_by_language(pins, project_runs),
     ]
+
+
+def _check_by_language(pins: list[Pin], runs: list[Json]) -> str:
+    """At `normal`, on the projects' own last commits."""
+    runs_by_language: dict[str, list[Json]] = {}
+    for pin, run in zip(pins, runs, strict=True):
+        runs_by_language.setdefault(pin.language, []).append(run)
+
+    rows = []
+    for language, of_language in runs_by_language.items():
+        summaries = [run["normal"] for run in of_language]
+        false_alarms = weighted_mean(summaries, "spoke", "commits")
+        caught = weighted_mean(summaries, "caught", "commits_with_hidden")
+        alone = weighted_mean([run["alone"]["normal"] for run in of_language], "caught", "commits")
+        cells = [f"{share:.1f}%" for share in (false_alarms, caught, alone)]
+        rows.append([language, sum(summary["commits"] for summary in summaries), *cells])
+    return markdown_table(["Language", "Commits", "False alarms", "Caught", "Alone in its file"], rows)
 
 
 def _evaluate_each(runner: StepRunner, pins: list[Pin], arguments: str) -> list[Json]:

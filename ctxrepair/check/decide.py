@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ctxrepair.check.choosing import MOST_DOUBTS
 from ctxrepair.check.model import CheckModel
 from ctxrepair.check.partners import unbalanced_partners
 from ctxrepair.check.rules import FIXED_RULES, FIXED_RULES_IF_TINY
@@ -60,15 +59,6 @@ def find_breakages(finder: SuspectFinder, edits: Sequence[Edit], changed: set[in
             if finder.index.shown[method] and method not in changed:
                 findings.append(Finding(method, target, edit, BREAKAGE_SCORE, reason))
     return findings
-
-
-def choose_warnings(findings: Sequence[Finding], threshold: float) -> list[Finding]:
-    """The first few that reach the threshold, with no method twice."""
-    by_method: dict[int, Finding] = {}
-    for finding in findings:
-        if finding.score >= threshold:
-            by_method.setdefault(finding.method, finding)
-    return list(by_method.values())[:MOST_DOUBTS]
 
 
 def _score_suspects(suspects: Sequence[Suspect], model: CheckModel, is_tiny: bool) -> np.ndarray:

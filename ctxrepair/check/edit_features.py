@@ -8,7 +8,7 @@ from ctxrepair.check.token_diff import TokenDiff
 from ctxrepair.impact.features.text import scarcity
 from ctxrepair.index.bags import PHRASE_TOKENS, phrases_of, terms_of
 from ctxrepair.index.index import Index
-from ctxrepair.store.arrays import Arrays
+from ctxrepair.store.arrays import Arrays, among, distinct
 from ctxrepair.syntax.lexer import find_tokens, is_literal, is_word
 
 THROWING_KEYWORDS = frozenset(("throw", "throws", "raise"))
@@ -50,13 +50,22 @@ def overlap_features(diff: TokenDiff, index: Index) -> Arrays:
     new_names = _names_and_literals(diff.new_tokens)
     touched_names = terms_of("names", filter(is_word, diff.removed + diff.added))
     return {
-        **_overlap(index, "removed", "phrases", np.setdiff1d(old_phrases, new_phrases)),
-        **_overlap(index, "added", "phrases", np.setdiff1d(new_phrases, old_phrases)),
+        **_overlap(index, "removed", "phrases", _only_in(old_phrases, new_phrases)),
+        **_overlap(index, "added", "phrases", _only_in(new_phrases, old_phrases)),
         **_overlap(index, "context", "phrases", _phrases_around_splices(diff, old_phrases)),
-        **_overlap(index, "dropped_names", "names", np.setdiff1d(old_names, new_names)),
-        **_overlap(index, "new_names", "names", np.setdiff1d(new_names, old_names)),
-        **_overlap(index, "touched_names", "names", np.unique(touched_names)),
+        **_overlap(index, "dropped_names", "names", _only_in(old_names, new_names)),
+        **_overlap(index, "new_names", "names", _only_in(new_names, old_names)),
+        **_overlap(index, "touched_names", "names", distinct(touched_names)),
     }
+
+
+def unknown_names(diff: TokenDiff, index: Index) -> list[str]:
+    """The names that an edit brings in and no method had, its own variables aside."""
+    own_variables = {variable.name for variable in diff.new.method.variables} if diff.new else set()
+    names = sorted(set(filter(is_word, diff.added)) - set(diff.old.tokens) - own_variables)
+    terms, term_of_name = np.unique(terms_of("names", names), return_inverse=True)
+    users = index.bags["names"].overlap(terms).frequency[term_of_name]
+    return [names[position] for position in np.flatnonzero(users == 0)]
 
 
 def _overlap(index: Index, prefix: str, bag: str, terms: np.ndarray) -> Arrays:
@@ -68,12 +77,16 @@ def _overlap(index: Index, prefix: str, bag: str, terms: np.ndarray) -> Arrays:
     }
 
 
+def _only_in(terms: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return distinct(terms[~among(terms, others)])
+
+
 def _phrases_around_splices(diff: TokenDiff, old_phrases: np.ndarray) -> np.ndarray:
     is_near = np.zeros(len(old_phrases), bool)
     for splice in diff.splices:
         first = max(splice.start - 2 * PHRASE_TOKENS, 0)  # a phrase stands at its first token
         is_near[first : splice.stop + PHRASE_TOKENS] = True
-    return np.unique(old_phrases[is_near])
+    return distinct(old_phrases[is_near])
 
 
 def _names_and_literals(tokens: Iterable[str]) -> np.ndarray:

@@ -24,4 +24,6 @@ def load_check_model(path: str | None) -> CheckModel:
     """The user's own model, or with no path the shipped one."""
     file = Path(path) if path else packaged("trained/check.npz")
     about, arrays = load_model(file, "check")
+    if path and "thresholds" not in about:  # the file holds only a model of leftovers
+        return load_check_model(None)
     return CheckModel(Forest.from_arrays(arrays, "judge"), about["thresholds"])

@@ -7,7 +7,6 @@ from ctxrepair.check import dismissals
 from ctxrepair.check.change import Change
 from ctxrepair.check.choosing import Candidate, choose_warnings, likeliest
 from ctxrepair.check.filters import drop_broken_in, drop_dismissed, drop_files_done_earlier
-from ctxrepair.check.methods import open_suspect_finder
 from ctxrepair.check.report import CheckReport
 from ctxrepair.check.sides import find_sides
 from ctxrepair.check.sources import find_certain, find_doubts
@@ -16,8 +15,6 @@ from ctxrepair.feedback import notice, plural, recorded
 from ctxrepair.index.project import Project
 from ctxrepair.repo.settings import SENSITIVITIES
 from ctxrepair.repo.state import Replay
-
-__all__ = ["CheckQuery", "judge", "open_suspect_finder", "run_check"]
 
 # Is given the certain warnings as soon as they are known, in case the rest takes too long.
 EarlyReport = Callable[[CheckReport], None]

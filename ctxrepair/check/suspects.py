@@ -5,10 +5,12 @@ look-alike, and "chance" and "pull" are probabilities from `impact`.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ctxrepair.check.analysis import EditAnalysis
 from ctxrepair.check.token_diff import TokenDiff
+from ctxrepair.check.whole_change import WholeChange
 from ctxrepair.impact.learned import LearnedRanker
 from ctxrepair.impact.model import ImpactModel
 from ctxrepair.index.changes import Edit, locate
@@ -17,6 +19,8 @@ from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
 
 SUSPECTS_PER_EDIT = 4  # beside the look-alikes; a choice, one more than the warnings that are ever shown
+SUSPECTS_IN_OTHER_FILES = 2  # more for each edit, from the files that the change leaves alone
+BOUND_SUSPECTS = 3  # and more that depend on what the edit changed
 
 
 class Suspect(NamedTuple):
@@ -33,7 +37,8 @@ class SuspectFinder:
         self.index = index
         self.history = history
         self.excerpts = Excerpts(index)
-        self._ranker = LearnedRanker(index, history, impact_model)
+        # The hook is short of time, and the check's own model is its second look.
+        self._ranker = LearnedRanker(index, history, replace(impact_model, reranker=None))
         self._analyses: dict[Edit, EditAnalysis] = {}
 
     def number_of(self, edit: Edit) -> int:
@@ -46,12 +51,14 @@ class SuspectFinder:
         modifications = [edit for edit in edits if edit.modifies]
         analyses = [self._analyse(edit) for edit in modifications]
         of_change = _change_features(edits)
+        whole = WholeChange(self.index, edits, changed, analyses)
         suspects = []
         for edit, analysis in zip(modifications, analyses, strict=True):
             if analysis.diff.only_renames:
                 continue
-            for method in _likeliest_untouched(analysis, changed):
-                features = analysis.features[method] | of_change
+            of_edit = of_change | whole.edit_features(analysis)
+            for method in _likeliest_untouched(analysis, changed, whole):
+                features = analysis.features[method] | of_edit | whole.suspect_features(method)
                 features |= _rival_features(method, analysis, changed)
                 features |= _all_edits_features(method, analyses)
                 suspects.append(Suspect(method, edit, analysis, features))
@@ -65,14 +72,18 @@ class SuspectFinder:
         return self._analyses[edit]
 
 
-def _likeliest_untouched(analysis: EditAnalysis, changed: set[int]) -> list[int]:
-    """The top of the ranking, and any look-alike that some of the edit fits."""
+def _likeliest_untouched(analysis: EditAnalysis, changed: set[int], whole: WholeChange) -> list[int]:
+    """The top of the ranking, here and in other files; what is bound to the edit; what some of it fits."""
     untouched = [method for method in analysis.probabilities if method not in changed]
-    methods = untouched[:SUSPECTS_PER_EDIT]
+    in_other_files = [method for method in analysis.elsewhere if not whole.touches_file_of(method)]
+    bound = [method for method in analysis.bound if method not in changed]
+    methods = (
+        untouched[:SUSPECTS_PER_EDIT] + in_other_files[:SUSPECTS_IN_OTHER_FILES] + bound[:BOUND_SUSPECTS]
+    )
     for method, look_alike in analysis.look_alikes.items():
-        if look_alike.fits and method not in changed and method not in methods:
+        if look_alike.fits and method not in changed:
             methods.append(method)
-    return methods
+    return list(dict.fromkeys(methods))
 
 
 def _change_features(edits: Sequence[Edit]) -> dict[str, float]:
@@ -105,7 +116,7 @@ def _rival_features(method: int, analysis: EditAnalysis, changed: set[int]) -> d
             removed_code = analysis.features[other]["removed_share"]
             most_removed_code_in_rival = max(most_removed_code_in_rival, removed_code)
 
-    of_suspect = analysis.probabilities[method]
+    of_suspect = analysis.features[method]["chance"]
     fitting = {other for other, look_alike in analysis.look_alikes.items() if look_alike.share_fitting == 1}
     return {
         "rivals_ahead": len([probability for probability in of_rivals if probability > of_suspect]),
@@ -125,7 +136,8 @@ def _all_edits_features(method: int, analyses: list[EditAnalysis]) -> dict[str, 
     edits_fitting = calls = dropped_names = 0.0
     for analysis in analyses:
         probabilities.append(analysis.probabilities.get(method, 0))
-        if features := analysis.features.get(method):
+        if method in analysis.probabilities:
+            features = analysis.features[method]
             edits_fitting += features["twin_fit"]
             calls += features["called"] + features["calls"]
             dropped_names += features["dropped_names_scarcity"]

@@ -1,14 +1,16 @@
-"""The default ranker: boosted trees over features of the code and of its history."""
+"""The default ranker: boosted trees over features of the code and its history, then a small network."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from ctxrepair.impact.features.extractor import Evidence, FeatureExtractor, Similarity
 from ctxrepair.impact.features.groups import FEATURE_GROUPS, without
-from ctxrepair.impact.model import ImpactModel
+from ctxrepair.impact.model import ImpactModel, calibrated, summed_scores
 from ctxrepair.impact.reasons import Reason, ReasonKind
 from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
-from ctxrepair.store.arrays import Arrays
+from ctxrepair.store.arrays import paired
 
 # The group of features through which the model sees each kind of reason. It sees no last resort as such.
 GROUP_OF_REASON = {
@@ -34,6 +36,9 @@ GROUP_OF_REASON = {
 }
 # These hold for many methods at once, so they say little about why this one came out on top.
 CIRCUMSTANTIAL_GROUPS = ("vocabulary", "neighbours", "file history", "recency")
+# These two are choices, in units of score: 1 multiplies the odds by about e.
+FURTHER_OVERLOAD_PENALTY = 1.5
+SHARE_OF_OVERLOADS_POOLED = 0.5  # they often change together, so their odds do not simply add up
 
 
 class LearnedRanker:
@@ -50,7 +55,7 @@ class LearnedRanker:
         self._extractor = FeatureExtractor(index, history, encoder, model.prefilter)
 
     def rank(self, target: int) -> "LearnedRanking":
-        return LearnedRanking(self._model, self._extractor.gather(target, self._index.shown))
+        return LearnedRanking(self._model, self._extractor, self._extractor.gather(target, self._index.shown))
 
     def history_note(self) -> str | None:
         if self._index.snapshot.repo.shallow:
@@ -63,11 +68,12 @@ class LearnedRanker:
 class LearnedRanking:
     """A `Ranking`, with the evidence that it rests on."""
 
-    def __init__(self, model: ImpactModel, evidence: Evidence) -> None:
+    def __init__(self, model: ImpactModel, extractor: FeatureExtractor, evidence: Evidence) -> None:
         self._model = model
+        self._extractor = extractor
         self.evidence = evidence
         self.cochange = evidence.cochange
-        self.scores = self._scores_from(evidence.features)
+        self.scores = self._scores_from(evidence)
 
     def strongest_first(self, method: int, reasons: list[Reason]) -> list[Reason]:
         """Direct links before circumstances, and each by how far the score falls without it."""
@@ -88,16 +94,41 @@ class LearnedRanking:
     def ablations(self) -> dict[str, np.ndarray]:
         scores_without = {}
         for group, names in FEATURE_GROUPS.items():
-            scores_without[group] = self._scores_from(without(self.evidence.features, names))
+            blanked = replace(self.evidence, features=without(self.evidence.features, names))
+            scores_without[group] = self._scores_from(blanked)
         return scores_without
 
-    def _scores_from(self, features: Arrays) -> np.ndarray:
+    def _scores_from(self, evidence: Evidence) -> np.ndarray:
         """One a method. Those that were no candidates come after all that were, in the prefilter's order."""
-        probabilities = self._model.probabilities(features)
+        probabilities = self._probabilities(evidence)
         prefilter_scores = self.evidence.prefilter_scores
         scores = probabilities.min(initial=1) * prefilter_scores / (prefilter_scores.max() + 1)
         scores[self.evidence.candidates] = probabilities
         return np.asarray(scores)
+
+    def _probabilities(self, evidence: Evidence) -> np.ndarray:
+        """One a candidate."""
+        reranker = self._model.reranker
+        scores = self._model.forest.score(evidence.features)
+        probabilities = calibrated(scores, self._model.calibration)
+        if not reranker or not len(scores):
+            return probabilities
+
+        rows, features = self._extractor.shortlist(evidence, probabilities)
+        summed = summed_scores(scores[rows], reranker.network.score(features))
+        summed = _one_overload_first(
+            self._extractor.index, evidence.target, evidence.candidates[rows], summed
+        )
+        reranked = calibrated(summed, reranker.calibration)
+
+        # The others keep their order, behind the shortlist of their group.
+        same_file = evidence.features["same_file"]
+        for group in (same_file, ~same_file):
+            listed = group[rows]
+            if listed.any():
+                probabilities[group] *= reranked[listed].min() / probabilities[rows[listed]].min()
+        probabilities[rows] = reranked
+        return probabilities
 
     def _raw_scores_without(self, method: int, groups: list[str]) -> np.ndarray:
         """For each group of features, the trees' score for one candidate if it lacked that group."""
@@ -110,3 +141,17 @@ class LearnedRanking:
             blanked = without(features, FEATURE_GROUPS[group])
             matrix.append([blanked[name][0] for name in names])
         return forest.score_matrix(np.array(matrix))
+
+
+def _one_overload_first(index: Index, target: int, methods: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """The likeliest overload of a name speaks for the others, so that one name does not fill a short list.
+
+    Whoever opens one overload sees the rest. The target's own overloads each keep their score.
+    """
+    overloads = paired(index.scope, index.methods.name)
+    same_name = overloads[methods, None] == overloads[methods]
+    odds = same_name * np.exp(scores)
+    pooled = SHARE_OF_OVERLOADS_POOLED * np.log(odds.sum(axis=1) / odds.max(axis=1))
+    is_likeliest = odds.argmax(axis=1) == np.arange(len(methods))
+    adjusted = scores + np.where(is_likeliest, pooled, -FURTHER_OVERLOAD_PENALTY)
+    return np.where(overloads[methods] == overloads[target], scores, adjusted)

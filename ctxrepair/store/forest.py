@@ -16,7 +16,8 @@ from ctxrepair.files import write_file
 # A file states the oldest version of the format that reads it rightly.
 FIRST_FORMAT = 1
 FORMAT_WITH_PREFILTER = 2  # an `impact` model brings its own prefilter weights
-NEWEST_FORMAT = FORMAT_WITH_PREFILTER
+FORMAT_WITH_RERANKER = 3  # and a network that ranks the best candidates again
+NEWEST_FORMAT = FORMAT_WITH_RERANKER
 
 ROWS_PER_PASS = 512  # keeps the rows-by-trees arrays in the processor's cache
 STEPS_BETWEEN_SORTING = 3  # sorting out the finished walks costs more than a few idle steps

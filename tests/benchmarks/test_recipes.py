@@ -24,14 +24,22 @@ def python(repo, *arguments):
 
 
 @pytest.mark.parametrize(
-    ("model", "listed"), [("impact", "impact-and-check"), ("check", "impact-and-check"), ("edits", "edits")]
+    ("file", "kind", "models"),
+    [
+        ("impact", "impact", ["ranker", "reranker"]),
+        ("check", "check", ["check"]),
+        ("leftovers", "check", ["leftovers"]),
+        ("lists", "lists", ["lists"]),
+        ("edits", "edits", ["edits"]),
+    ],
 )
-def test_the_lists_are_what_the_shipped_models_learned_from(model, listed):
-    sources = load_model(packaged(f"trained/{model}.npz"), model)[0]["sources"]
+def test_the_lists_are_what_the_shipped_models_learned_from(file, kind, models):
+    sources = load_model(packaged(f"trained/{file}.npz"), kind)[0]["sources"]
     if isinstance(sources, list):
         sources = {source["repository"]: source["commit"] for source in sources}
-    rows = rows_of(BENCHMARKS / f"projects/train-{listed}.csv")
-    assert list(sources.items()) == [(row["repo"], row["commit"]) for row in rows]
+    rows = rows_of(BENCHMARKS / "projects/train-impact-and-check.csv")
+    rows += [row | {"models": "edits"} for row in rows_of(BENCHMARKS / "projects/train-edits.csv")]
+    assert sources == {row["repo"]: row["commit"] for row in rows if set(models) & set(row["models"].split())}
 
 
 def test_no_training_project_is_in_a_benchmark():
@@ -40,7 +48,7 @@ def test_no_training_project_is_in_a_benchmark():
     for path in BENCHMARKS.rglob("*.csv"):
         projects = trained if path.name.startswith("train-") else measured
         projects.update(row["repo"].lower() for row in rows_of(path))
-    assert len(trained) == 67
+    assert len(trained) > 100
     assert trained & measured == set()
 
 
@@ -55,7 +63,7 @@ def test_every_figure_has_a_target_that_the_readme_names(repo):
 def test_missing_clones_and_commits_are_named_with_their_cures(bank, tmp_path):
     bank.git("clone", "--bare", ".", tmp_path / "clones/me/stale")
     lacking = "f" * 40
-    listing = f"repo,commit\nme/absent,{lacking}\nme/stale,{lacking}\n"
+    listing = f"repo,commit,models\nme/absent,{lacking},ranker\nme/stale,{lacking},check\n"
     bank.write({"train-impact-and-check.csv": listing, "train-edits.csv": listing})
     done = python(bank, "-m", "benchmarks.models", "--clones", tmp_path / "clones", "--lists", ".")
     assert done.returncode == 1
@@ -73,6 +81,7 @@ def test_a_command_sees_the_pinned_commit_and_no_setting_and_runs_once(bank, tmp
     script = f"""
 from pathlib import Path
 from benchmarks.clones import Pin
+from benchmarks.models import pins_of_model
 from benchmarks.runner import StepRunner
 runner = StepRunner(Path(".."), Path("../results"), "test")
 (folder,) = runner.pin("group", [Pin("me/repo", "{pinned}")])

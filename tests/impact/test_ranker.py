@@ -50,3 +50,24 @@ def test_a_model_brings_its_own_prefilter_and_one_without_gets_the_first(bank, t
         return bank.json("impact", "totalDebits")["results"][0]["score"]
 
     assert best_score("own.npz") != best_score("old.npz")
+
+
+def test_one_overload_speaks_for_the_others_unless_they_are_the_targets_own(repo):
+    sends = "".join(f"  int send({kind} x) {{ return Codec.pack(1); }}\n" for kind in ("int", "long", "char"))
+    repo.write(
+        {
+            "Codec.java": "class Codec {\n  static int pack(int x) { return x + 1; }\n}\n",
+            "Port.java": f"class Port {{\n{sends}}}\n",
+        }
+    )
+    repo.commit()
+    first, *others = [
+        result["score"] for result in repo.json("impact", "Codec#pack", "--top", "0")["results"]
+    ]
+    assert first > 1.5 * max(others)
+    own = [
+        result
+        for result in repo.json("impact", "Port.java:2", "--top", "0")["results"]
+        if result["name"] == "send"
+    ]
+    assert own[0]["score"] < 1.5 * own[1]["score"]

@@ -9,6 +9,7 @@ from ctxrepair.impact.features.graph import GraphFeatures
 from ctxrepair.impact.features.history import CoChange, HistoryFeatures
 from ctxrepair.impact.features.location import LocationFeatures
 from ctxrepair.impact.features.prefilter import VERSION_1_WEIGHTS, PrefilterWeights, feedback_features
+from ctxrepair.impact.features.shortlist import choose_shortlist, shortlist_features
 from ctxrepair.impact.features.text import blended_similarity, file_text_features, text_features
 from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
@@ -84,6 +85,16 @@ class FeatureExtractor:
         features |= self._graph.pair_features(target, candidates)
         features |= _relative_features(features)
         return Evidence(target, prefilter_scores, candidates, features, cochange)
+
+    def shortlist(self, evidence: Evidence, probabilities: np.ndarray) -> tuple[np.ndarray, Arrays]:
+        """The positions of the likeliest candidates, and their features for the reranker."""
+        rows = choose_shortlist(probabilities, evidence.features["same_file"])
+        known = {name: values[rows] for name, values in evidence.features.items()}
+        chances = probabilities[rows]
+        methods = evidence.candidates[rows]
+        changes = self._history.file_changes
+        edits = evidence.cochange.edits
+        return rows, shortlist_features(self.index, evidence.target, methods, known, chances, changes, edits)
 
     def _code_features(self, target: int) -> Arrays:
         """The features that are cheap enough to compute for every method."""

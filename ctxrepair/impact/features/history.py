@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ctxrepair.impact.features.activity import NEVER, FileChanges, least_by_owner
 from ctxrepair.impact.method_history import NOT_INDEXED, MethodEdits, MethodHistory
 from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
@@ -20,7 +21,6 @@ ADDITIONS_OF_METHOD = 2  # a method can be added again, as an overload or after 
 RECENT_COMMITS = 20
 
 HALF_LIFE = 300  # commits, after which one counts half
-NEVER = 10_000  # the age of what has not happened
 SECONDS_PER_DAY = 86400
 
 _COUNT_FEATURES = (
@@ -65,6 +65,12 @@ class HistoryFeatures:
         self._creates_file = (history.changes.old_blob == b"")[self._changes]
         self._files_in_commit = np.bincount(self._commit)[self._commit]
 
+    @cached_property
+    def file_changes(self) -> FileChanges:
+        times = self._history.commits.time
+        days = np.maximum(times[:1] - times, 0)[self._commit] / SECONDS_PER_DAY  # a clock may have been wrong
+        return FileChanges(self._file, self._commit, days, self._creates_file, self._files_in_commit)
+
     def cochange(self, target: int) -> CoChange:
         # The target's own file says which commits edited it.
         of_target_file = self._file == self._index.file[target]
@@ -97,14 +103,14 @@ class HistoryFeatures:
         with_addition = np.isin(commit, added_in)
         together = np.bincount(method, with_target & ~added, size)
 
-        age = _newest_commits(method, commit, size)
+        age = least_by_owner(method, commit, size)
         times = self._history.commits.time
         days_by_age = np.append((times[:1] - times) / SECONDS_PER_DAY, NEVER)
         return {
             "together": together,
             "together_weight": np.bincount(method, np.where(with_target, weight, 0), size),
             "together_share": together / (len(modified_in) + 1),
-            "together_age": _newest_commits(method[with_target], commit[with_target], size),
+            "together_age": least_by_owner(method[with_target], commit[with_target], size),
             "born_together": np.bincount(method, np.where(with_addition, weight, 0), size),
             "churn": np.bincount(method, ~added, size),
             "churn_weight": np.bincount(method, weight, size),
@@ -125,7 +131,7 @@ class HistoryFeatures:
         return self._file_activity | {
             "file_together": together,
             "file_together_weight": np.bincount(file, np.where(with_target_file, weight, 0), size),
-            "file_together_age": _newest_commits(file[with_target_file], commit[with_target_file], size),
+            "file_together_age": least_by_owner(file[with_target_file], commit[with_target_file], size),
             "file_share": together / (np.count_nonzero(of_target_file) + 2),
             "file_share_back": together / (self._file_activity["file_churn"] + 2),
             "file_with_target": np.bincount(file, np.where(with_target, weight, 0), size),
@@ -140,12 +146,5 @@ class HistoryFeatures:
         return {
             "file_churn": np.bincount(self._file, minlength=size),
             "file_heat": np.bincount(self._file, heat, size),
-            "file_age": _newest_commits(self._file, self._commit, size),
+            "file_age": least_by_owner(self._file, self._commit, size),
         }
-
-
-def _newest_commits(owners: np.ndarray, commits: np.ndarray, size: int) -> np.ndarray:
-    """For each method or file, the age of the newest commit that it has; `NEVER` if it has none."""
-    ages = np.full(size, NEVER, np.int32)
-    np.minimum.at(ages, owners, commits)
-    return ages

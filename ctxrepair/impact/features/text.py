@@ -54,6 +54,20 @@ def file_text_features(index: Index, target: int) -> Arrays:
     }
 
 
+def file_mention_features(index: Index, target: int, methods: np.ndarray) -> Arrays:
+    """For each of a few methods: whether the target's file names it or its class, and the other way round."""
+    bag = index.bags["names"]
+    first, stop = index.file_starts[index.file[target] : index.file[target] + 2]
+    names_in_file = bag.terms[bag.starts[first] : bag.starts[stop]]
+    class_names = _as_terms("names", index.scopes.name[index.scope[methods]])
+    names_target_class = mentioned_by(index, "names", index.scopes.name[index.scope[target]])
+    return {
+        "file_mentions_class": among(class_names, names_in_file),
+        "file_mentions_name": among(_as_terms("names", index.methods.name[methods]), names_in_file),
+        "file_names_class": np.bincount(index.file, names_target_class)[index.file[methods]],
+    }
+
+
 def votes(index: Index, bag_name: str, voters: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """What each method gets when each voter gives its weight to every term, split among its other users."""
     bag = index.bags[bag_name]

@@ -1,25 +1,27 @@
 """How often the check warns of real commits, and how often it catches a method that was left out.
 
 A commit is checked whole, and then once for each of its methods with that one hidden: put back as it was.
+Every source of warnings takes part, as for a user, but nothing is dismissed.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from statistics import fmean
 from typing import NamedTuple
 
-from ctxrepair.check.decide import Finding, choose_warnings, score_findings
-from ctxrepair.check.model import CheckModel, load_check_model
-from ctxrepair.check.query import open_suspect_finder
-from ctxrepair.check.sides import is_bulk, own_edits
+from ctxrepair.check.change import Change
+from ctxrepair.check.choosing import choose_warnings
+from ctxrepair.check.sides import own_edits
+from ctxrepair.check.sources import find_candidates
 from ctxrepair.errors import CtxError
-from ctxrepair.feedback import progress
-from ctxrepair.index.changes import Edit
-from ctxrepair.index.index import Index
+from ctxrepair.feedback import progress, quiet
+from ctxrepair.impact.report import Result
 from ctxrepair.index.project import Project
 from ctxrepair.learn.evaluate.change_sets import ChangeSet, MethodName, commits_to_search
 from ctxrepair.learn.evaluate.harness import Suite, run_suites
+from ctxrepair.learn.evaluate.hiding import hide
 from ctxrepair.learn.evaluate.metrics import percent
 from ctxrepair.learn.mining.commits import SEVERAL_METHODS, changed_files, with_shown_files
 from ctxrepair.repo.settings import SENSITIVITIES
@@ -28,19 +30,24 @@ from ctxrepair.repo.settings import SENSITIVITIES
 class CheckTask(NamedTuple):
     commit: str
     parent: str
-    edits: list[Edit]
     to_hide: list[MethodName]  # each in turn
 
 
+class Trial(NamedTuple):
+    """The check of a commit with one method hidden."""
+
+    caught: bool
+    warnings: int
+    alone: bool  # the rest of the commit leaves the method's file untouched
+
+
 class CheckOutcome(NamedTuple):
-    """Of one commit at one sensitivity. The means are over its hidden methods, so commits weigh the same."""
+    """Of one commit at one sensitivity."""
 
     commit: str
     sensitivity: str
     warned_of_whole: bool
-    has_hidden: bool
-    mean_caught: float
-    mean_warnings: float
+    trials: list[Trial]
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,14 @@ class CheckSummary:
     commits_with_hidden: int
     caught: float
     precision: float
+
+
+@dataclass(frozen=True)
+class AloneSummary:
+    """Of the hidden methods that were their file's only change. The fields are keys of the JSON."""
+
+    commits: int
+    caught: float  # per cent
 
 
 def evaluate_change_sets(suites: Sequence[Suite[ChangeSet]], history: bool) -> list[CheckOutcome]:
@@ -71,6 +86,7 @@ def evaluate_recent_commits(project: Project, count: int, history: bool) -> list
 
 
 def summarise(outcomes: Sequence[CheckOutcome], sensitivity: str) -> CheckSummary:
+    """Commits weigh the same, however many methods they have."""
     commits = 0
     with_hidden = 0
     caught = 0.0
@@ -79,10 +95,10 @@ def summarise(outcomes: Sequence[CheckOutcome], sensitivity: str) -> CheckSummar
         if outcome.sensitivity != sensitivity:
             continue
         commits += 1
-        if outcome.has_hidden:
+        if outcome.trials:
             with_hidden += 1
-        caught += outcome.mean_caught
-        warnings += outcome.mean_warnings
+            caught += fmean(trial.caught for trial in outcome.trials)
+            warnings += fmean(trial.warnings for trial in outcome.trials)
     return CheckSummary(
         commits=commits,
         spoke=round(percent(len(commits_warned_of(outcomes, sensitivity)), commits), 2),
@@ -90,6 +106,15 @@ def summarise(outcomes: Sequence[CheckOutcome], sensitivity: str) -> CheckSummar
         caught=round(percent(caught, with_hidden), 2),
         precision=round(percent(caught, warnings), 2),
     )
+
+
+def summarise_alone(outcomes: Sequence[CheckOutcome], sensitivity: str) -> AloneSummary:
+    shares_caught = []
+    for outcome in outcomes:
+        caught = [trial.caught for trial in outcome.trials if trial.alone]
+        if caught and outcome.sensitivity == sensitivity:
+            shares_caught.append(fmean(caught))
+    return AloneSummary(len(shares_caught), round(percent(sum(shares_caught), len(shares_caught)), 2))
 
 
 def commits_warned_of(outcomes: Sequence[CheckOutcome], sensitivity: str) -> list[str]:
@@ -106,18 +131,19 @@ def _recent_tasks(project: Project, count: int) -> Iterator[CheckTask]:
         if not files:
             continue
         before, after = changed_files(project, files)
-        edits = own_edits(project, before, after)
+        edits = own_edits(project, before, after) or []
+        modified = []
+        for edit in edits:
+            if edit.old and edit.new:
+                modified.append(MethodName(edit.old_path, edit.old.method.name))
         if edits:
-            modified = [_name_of(edit) for edit in edits if edit.modifies]
-            yield CheckTask(commit.id, commit.parent, edits, _methods_to_hide(modified))
+            yield CheckTask(commit.id, commit.parent, _methods_to_hide(modified))
 
 
-def _change_set_tasks(project: Project, change_sets: Iterable[ChangeSet]) -> Iterator[CheckTask]:
+def _change_set_tasks(change_sets: Iterable[ChangeSet]) -> Iterator[CheckTask]:
     for change_set in change_sets:
         if to_hide := _methods_to_hide(change_set.methods):
-            before = project.at_commit(change_set.parent)
-            edits = own_edits(project, before, project.snapshot(change_set.commit)) or []
-            yield CheckTask(change_set.commit, change_set.parent, edits, to_hide)
+            yield CheckTask(change_set.commit, change_set.parent, to_hide)
 
 
 def _methods_to_hide(modified: list[MethodName]) -> list[MethodName]:
@@ -131,78 +157,36 @@ def _methods_to_hide(modified: list[MethodName]) -> list[MethodName]:
 def _replay_change_sets(
     history: bool, project: Project, change_sets: Iterable[ChangeSet]
 ) -> Iterator[CheckOutcome]:
-    return _replay(history, project, _change_set_tasks(project, change_sets))
+    return _replay(history, project, _change_set_tasks(change_sets))
 
 
 def _replay(history: bool, project: Project, tasks: Iterable[CheckTask]) -> Iterator[CheckOutcome]:
-    model = load_check_model(project.settings.check_model)
     for task in tasks:
-        yield from _check_commit(project, model, history, task)
+        whole = Change(project, project.at_commit(task.parent), project.snapshot(task.commit))
+        warnings_of_whole = _warnings(whole, history)
+        trials = [_trials(whole, name, history) for name in task.to_hide]
+        for sensitivity in SENSITIVITIES:
+            at_sensitivity = [by_sensitivity[sensitivity] for by_sensitivity in trials]
+            yield CheckOutcome(task.commit, sensitivity, bool(warnings_of_whole[sensitivity]), at_sensitivity)
 
 
-def _check_commit(project: Project, model: CheckModel, history: bool, task: CheckTask) -> list[CheckOutcome]:
-    """An outcome for each sensitivity."""
-    incomplete_changes = {name: _without(task.edits, name) for name in task.to_hide}
-    if not any(map(_is_checked, [task.edits, *incomplete_changes.values()])):  # spares building the index
-        return [_outcome(task, sensitivity, set(), {}) for sensitivity in SENSITIVITIES]
-
-    suspect_finder = open_suspect_finder(project, project.at_commit(task.parent), history)
-    findings_of_whole = score_findings(suspect_finder, model, task.edits)
-    findings_by_hidden = {}
-    for name, edits in incomplete_changes.items():
-        findings_by_hidden[name] = score_findings(suspect_finder, model, edits)
-
-    outcomes = []
-    for sensitivity in SENSITIVITIES:
-        threshold = model.thresholds[sensitivity]
-        warnings_of_whole = _warned_methods(suspect_finder.index, findings_of_whole, threshold)
-        warnings_by_hidden = {}
-        for name, findings in findings_by_hidden.items():
-            warnings_by_hidden[name] = _warned_methods(suspect_finder.index, findings, threshold)
-        outcomes.append(_outcome(task, sensitivity, warnings_of_whole, warnings_by_hidden))
-    return outcomes
+def _trials(whole: Change, name: MethodName, history: bool) -> dict[str, Trial]:
+    """One for each sensitivity. A method that cannot be put back, such as a removed one, counts as missed."""
+    hidden = hide(whole, name)
+    if not hidden:
+        return dict.fromkeys(SENSITIVITIES, Trial(caught=False, warnings=0, alone=False))
+    trials = {}
+    incomplete = Change(whole.project, whole.old, hidden.snapshot)
+    for sensitivity, warnings in _warnings(incomplete, history).items():
+        of_others = [warning for warning in warnings if not hidden.is_named_by(warning.method)]
+        caught = len(of_others) < len(warnings)
+        # Several warnings of the hidden method count as one.
+        trials[sensitivity] = Trial(caught, len(of_others) + caught, hidden.alone)
+    return trials
 
 
-def _outcome(
-    task: CheckTask,
-    sensitivity: str,
-    warnings_of_whole: set[MethodName],
-    warnings_by_hidden: dict[MethodName, set[MethodName]],
-) -> CheckOutcome:
-    caught = 0
-    warnings = 0
-    for hidden, warned in warnings_by_hidden.items():
-        warnings += len(warned)
-        if hidden in warned:
-            caught += 1
-    trials = max(len(task.to_hide), 1)
-    return CheckOutcome(
-        commit=task.commit,
-        sensitivity=sensitivity,
-        warned_of_whole=bool(warnings_of_whole),
-        has_hidden=bool(task.to_hide),
-        mean_caught=caught / trials,
-        mean_warnings=warnings / trials,
-    )
-
-
-def _without(edits: list[Edit], hidden: MethodName) -> list[Edit]:
-    """The change with one method put back. A new overload of it stays."""
-    return [edit for edit in edits if not edit.old or _name_of(edit) != hidden]
-
-
-def _is_checked(edits: list[Edit]) -> bool:
-    """The check passes over bulk changes, and those that only add methods."""
-    return not is_bulk(edits) and any(edit.old for edit in edits)
-
-
-def _warned_methods(index: Index, findings: list[Finding], threshold: float) -> set[MethodName]:
-    names = set()
-    for warning in choose_warnings(findings, threshold):
-        names.add(MethodName(index.path_of(warning.method), index.label(warning.method).name))
-    return names
-
-
-def _name_of(edit: Edit) -> MethodName:
-    assert edit.old
-    return MethodName(edit.old_path, edit.old.method.name)
+def _warnings(change: Change, history: bool) -> dict[str, list[Result]]:
+    """At each sensitivity."""
+    with quiet():  # or each trial would repeat what it passed over
+        candidates = find_candidates(change, history, sensitivity="high")
+    return {sensitivity: choose_warnings(candidates, sensitivity).warnings for sensitivity in SENSITIVITIES}

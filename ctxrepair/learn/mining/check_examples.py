@@ -1,28 +1,27 @@
 """Training examples for `check`: real commits, whole and with one method put back as it was."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from math import ceil
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ctxrepair.check.decide import find_breakages
-from ctxrepair.check.query import open_suspect_finder
+from ctxrepair.check.methods import open_suspect_finder
 from ctxrepair.check.suspects import SuspectFinder
-from ctxrepair.impact.model import load_impact_model
 from ctxrepair.index.changes import Edit, is_indexed
 from ctxrepair.index.project import Project
-from ctxrepair.learn.mining.commits import MOST_METHODS, SEVERAL_METHODS, PastCommit
+from ctxrepair.learn.mining.commits import MOST_METHODS, SEVERAL_METHODS, PastCommit, small_changes
 from ctxrepair.learn.mining.repositories import index_settings
-from ctxrepair.learn.mining.sampling import consecutive_changes, sample_changes
-from ctxrepair.packaged import packaged
+from ctxrepair.learn.mining.reranker_examples import impact_model_checksum
+from ctxrepair.learn.mining.sampling import one_stretch, purposeful_changes
 from ctxrepair.store.arrays import Arrays
 
-VERSION = 2  # raise it with any change to the suspects' features
+VERSION = 3  # raise it with any change to the suspects' features
 HIDDEN_PER_COMMIT = 5
+SHARE_CONSECUTIVE = 0.4  # of the commits
 
 
 class CheckExamples(NamedTuple):
@@ -56,30 +55,28 @@ class CheckMiner:
 
     def settings(self, project: Project) -> dict[str, Any]:
         """The chances that the project's `impact` model gives are features here."""
-        return index_settings(project) | {"impact_model_sha256": _impact_model_checksum(project)}
+        return index_settings(project) | {
+            "impact_model_sha256": impact_model_checksum(project.settings.impact_model)
+        }
 
     def mine(self, project: Project) -> Arrays:
         """The arrays of `CheckExamples`.
 
-        Half the commits are whatever came next, where false alarms annoy; half are fixes, where omissions
-        hurt.
+        The first commits are whatever came next, where false alarms annoy. The rest modify several methods,
+        so that one can be hidden.
         """
+        commits = one_stretch(project)
+        ordinary = small_changes(project, commits, range(1, MOST_METHODS + 1))
         cases: list[_Case] = []
-        seen = set()
-        for change in consecutive_changes(project, ceil(self.commits / 2), range(1, MOST_METHODS + 1)):
-            seen.add(change.commit)
+        taken = 0
+        unread = commits
+        for change in islice(ordinary, ceil(self.commits * SHARE_CONSECUTIVE)):
             cases += _cases_of(project, change, consecutive=True)
-        for change in sample_changes(project, self.commits // 2, SEVERAL_METHODS):
-            if change.commit not in seen:
-                cases += _cases_of(project, change, consecutive=False)
+            taken += 1
+            unread = commits[commits.index(change.commit) + 1 :]
+        for change in purposeful_changes(project, unread, self.commits - taken, SEVERAL_METHODS):
+            cases += _cases_of(project, change, consecutive=False)
         return _to_arrays(cases)
-
-
-def _impact_model_checksum(project: Project) -> str:
-    chosen = project.settings.impact_model
-    load_impact_model(chosen)  # says what is wrong with a file that cannot be used
-    path = Path(chosen or packaged("trained/impact.npz"))
-    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _cases_of(project: Project, change: PastCommit, consecutive: bool) -> Iterator[_Case]:

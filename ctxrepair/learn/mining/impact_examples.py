@@ -8,11 +8,12 @@ import numpy as np
 
 from ctxrepair.impact.features.prefilter import PrefilterWeights
 from ctxrepair.index.project import Project
-from ctxrepair.learn.mining.impact_tasks import ImpactTask, impact_tasks
+from ctxrepair.learn.mining.impact_tasks import COMMIT_SIZES, ImpactTask, impact_tasks
 from ctxrepair.learn.mining.repositories import index_settings, join_examples
+from ctxrepair.learn.mining.sampling import sample_changes
 from ctxrepair.store.arrays import Arrays, best_first, starts_of
 
-VERSION = 3  # raise it with any change to the features
+VERSION = 4  # raise it with any change to the features
 
 # Wrong candidates in the tail of the prefilter's order are many and alike, so a sample stands for them.
 HEAD_LENGTH = 30  # in the target's file, and as many again elsewhere
@@ -56,7 +57,8 @@ class ImpactMiner:
     def mine(self, project: Project) -> Arrays:
         """The arrays of `RankingExamples`."""
         parts = []
-        for task in impact_tasks(project, self.commits, self.prefilter):
+        changes = sample_changes(project, self.commits, COMMIT_SIZES)
+        for task in impact_tasks(project, changes, self.prefilter):
             parts.append(self._examples_of(task)._asdict())
         return join_examples(parts)
 

@@ -1,6 +1,6 @@
 """What `impact` learns from: one changed method is the target, and the commit's others are the answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +12,10 @@ from ctxrepair.index.history import read_history
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project
 from ctxrepair.learn.mining.commits import PastCommit
-from ctxrepair.learn.mining.sampling import sample_changes
 from ctxrepair.store.arrays import hashed
 
 COMMIT_SIZES = range(2, 31)  # methods modified
-TARGETS_PER_COMMIT = 6
+TARGETS_PER_COMMIT = 8
 # Someone who names a method may land on another overload than the one that has to change.
 SHARE_BY_FIRST_OVERLOAD = 0.5
 
@@ -28,15 +27,23 @@ class ImpactTask(NamedTuple):
     random: np.random.Generator  # seeded by the commit, so that every run samples alike
 
 
-def impact_tasks(project: Project, commits: int, prefilter: PrefilterWeights) -> Iterator[ImpactTask]:
-    for change in sample_changes(project, commits, COMMIT_SIZES):
+def impact_tasks(
+    project: Project,
+    changes: Iterable[PastCommit],
+    prefilter: PrefilterWeights,
+    share_without_history: float = 0,
+) -> Iterator[ImpactTask]:
+    for change in changes:
         parent = change.commit.parent
         index = project.index(project.at_commit(parent))
         changed = _modified_methods(index, change)
         if len(changed) < 2:
             continue
-        extractor = FeatureExtractor(index, read_history(project, parent), prefilter=prefilter)
-        random = np.random.default_rng(hashed(change.commit.id))
+        seed = hashed(change.commit.id)
+        hides_history = seed % 100 < 100 * share_without_history
+        history = read_history(project, None if hides_history else parent)
+        extractor = FeatureExtractor(index, history, prefilter=prefilter)
+        random = np.random.default_rng(seed)
         for target in random.permutation(changed)[:TARGETS_PER_COMMIT].tolist():
             if random.random() < SHARE_BY_FIRST_OVERLOAD:
                 target = _first_overload(index, target)

@@ -13,8 +13,9 @@ from ctxrepair.impact.features.extractor import Evidence
 from ctxrepair.impact.features.prefilter import PrefilterWeights
 from ctxrepair.index.project import Project
 from ctxrepair.learn.mining.impact_examples import VERSION, RankingExamples
-from ctxrepair.learn.mining.impact_tasks import ImpactTask, impact_tasks
+from ctxrepair.learn.mining.impact_tasks import COMMIT_SIZES, ImpactTask, impact_tasks
 from ctxrepair.learn.mining.repositories import index_settings, join_examples
+from ctxrepair.learn.mining.sampling import sample_changes
 from ctxrepair.store.arrays import Arrays
 
 # Of the wrong methods that are no candidates. With a commit's answers, they are fewer than the candidates
@@ -35,7 +36,8 @@ class PrefilterMiner:
     def mine(self, project: Project) -> Arrays:
         """The arrays of `RankingExamples`."""
         parts = []
-        for task in impact_tasks(project, self.commits, self.start):
+        changes = sample_changes(project, self.commits, COMMIT_SIZES)
+        for task in impact_tasks(project, changes, self.start):
             examples = self._examples_of(task)
             if examples.labels.any():  # a softmax needs an answer
                 parts.append(examples._asdict())

@@ -20,7 +20,7 @@ def stretches(project: Project) -> list[list[Commit]]:
 
     Neighbouring commits share most of their parses, so commits are taken in runs and not at random.
     """
-    commits = log.list_commits(project.repo, project.repo.commit("HEAD"), LONGEST_HISTORY)
+    commits = _history(project)
     middle = len(commits) // 2
     return [commits[:middle], commits[middle:]]
 
@@ -37,9 +37,24 @@ def sample_changes(project: Project, count: int, sizes: range) -> Iterator[PastC
         yield from islice(small_changes(project, searched, sizes), wanted)
 
 
-def consecutive_changes(project: Project, count: int, sizes: range) -> Iterator[PastCommit]:
-    """About `count` commits that modify so many methods, whatever their messages say."""
-    parts = stretches(project)
-    wanted = ceil(count / len(parts))
-    for commits in parts:
-        yield from islice(small_changes(project, commits, sizes), wanted)
+def one_stretch(project: Project) -> list[Commit]:
+    """All of history, backwards from a third of the way in, and then the newest third.
+
+    One run of commits costs one cold index. It starts where neither of `stretches` does, since a ranker is
+    too sure of the commits that it learned from.
+    """
+    commits = _history(project)
+    start = len(commits) // 3
+    return commits[start:] + commits[:start]
+
+
+def purposeful_changes(
+    project: Project, commits: list[Commit], count: int, sizes: range
+) -> Iterator[PastCommit]:
+    """The first `count` of some commits that modify so many methods, and are not for tidying."""
+    eligible = without_tidying(project, commits[: COMMITS_SEARCHED * count], fixes_only=False)
+    return islice(small_changes(project, eligible, sizes), count)
+
+
+def _history(project: Project) -> list[Commit]:
+    return log.list_commits(project.repo, project.repo.commit("HEAD"), LONGEST_HISTORY)

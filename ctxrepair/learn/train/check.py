@@ -17,18 +17,20 @@ from ctxrepair.store.forest import Forest, save_model, sigmoid
 
 PARAMETERS = {
     "objective": "binary",
-    "num_iterations": 300,
-    "learning_rate": 0.04,
+    "num_iterations": 200,
+    "learning_rate": 0.06,
     "num_leaves": 15,
     "min_data_in_leaf": 60,
-    "feature_fraction": 0.3,
-    "max_bin": 63,
+    "feature_fraction": 0.2,
+    "max_bin": 31,
     "lambda_l2": 10,
 }
 FOLDS = 4
 FEWEST_OMISSIONS = 20
+# An omission in a file that the author never opened is the one that they are least likely to see. A choice.
+WEIGHT_IN_UNTOUCHED_FILE = 2.5
 # The share of complete commits that may draw a warning, at each sensitivity.
-FALSE_ALARMS = {"low": 0.015, "normal": 0.04, "high": 0.10}
+FALSE_ALARMS = {"low": 0.015, "normal": 0.045, "high": 0.10}
 THRESHOLD_GAP = 0.01  # keeps a threshold clear of a score that must not reach it
 HIGHEST_THRESHOLD = BREAKAGE_SCORE - 2 * THRESHOLD_GAP  # with room for `low` above it
 
@@ -57,6 +59,7 @@ def _options(commits: int) -> dict[str, Any]:
     return {
         "commits": commits,
         "folds": FOLDS,
+        "weight_in_untouched_file": WEIGHT_IN_UNTOUCHED_FILE,
         "false_alarms": FALSE_ALARMS,
         "lightgbm": REPEATABLE | PARAMETERS,
     }
@@ -65,6 +68,8 @@ def _options(commits: int) -> dict[str, Any]:
 def _fit(examples: CheckExamples, rows: np.ndarray) -> Forest:
     weights = np.repeat(examples.weights, examples.sizes)
     names = examples.names.tolist()
+    in_untouched_file = examples.matrix[:, names.index("edits_in_its_file")] == 0
+    weights[examples.labels & in_untouched_file] *= WEIGHT_IN_UNTOUCHED_FILE
     return fit_forest(examples.matrix[rows], examples.labels[rows], names, PARAMETERS, weights=weights[rows])
 
 

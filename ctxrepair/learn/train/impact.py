@@ -10,7 +10,7 @@ import numpy as np
 from ctxrepair.errors import CtxError
 from ctxrepair.impact.features.history import WITHOUT_HISTORY
 from ctxrepair.impact.features.prefilter import VERSION_1_WEIGHTS, PrefilterWeights
-from ctxrepair.impact.model import calibration_inputs
+from ctxrepair.impact.model import ImpactModel, calibration_inputs
 from ctxrepair.learn.mining.impact_examples import SHARE_OF_TAIL_KEPT, ImpactMiner, RankingExamples, in_tail
 from ctxrepair.learn.mining.prefilter_examples import PrefilterMiner
 from ctxrepair.learn.mining.repositories import all_examples, mine_repositories, settings_of, sources_of
@@ -54,8 +54,8 @@ def train_impact(folders: Sequence[Path], commits: int, output: Path) -> int:
         "options": _options(commits) | {"settings": settings_of(mined)},
         "sources": sources_of(mined),
     }
-    model_arrays = forest.to_arrays("ranker") | {"calibration": calibration}
-    save_model(output, "impact", about, model_arrays, FORMAT_WITH_PREFILTER)
+    model = ImpactModel(forest, calibration, prefilter)
+    save_model(output, "impact", about, model.to_arrays(), FORMAT_WITH_PREFILTER)
     return targets
 
 
@@ -88,7 +88,8 @@ def _fit_ranker(examples: RankingExamples, prefilter: PrefilterWeights) -> tuple
     cut = round(targets * (1 - SHARE_FOR_CALIBRATION))
     first_part = examples.of_targets(0, cut)
     trial_forest = _fit_trees(first_part, offsets[: len(first_part.labels)])
-    calibration = _calibrate(trial_forest, examples.of_targets(cut, targets))
+    held_out = examples.of_targets(cut, targets)
+    calibration = fit_calibration(trial_forest.score_matrix(held_out.matrix), held_out)
     return _fit_trees(examples, offsets), calibration
 
 
@@ -113,9 +114,8 @@ def _hide_some_history(examples: RankingExamples) -> None:
         examples.matrix[hidden_rows, names.index(name)] = blank
 
 
-def _calibrate(forest: Forest, held_out: RankingExamples) -> np.ndarray:
-    """The logistic coefficients that turn the forest's scores into chances."""
-    scores = forest.score_matrix(held_out.matrix)
+def fit_calibration(scores: np.ndarray, held_out: RankingExamples) -> np.ndarray:
+    """The logistic coefficients that turn the examples' scores into chances."""
     inputs = []
     for rows in held_out.rows_by_target():
         inputs.append(calibration_inputs(scores[rows], held_out.weights[rows]))

@@ -50,6 +50,7 @@ def test_a_repository_is_measured_on_its_own_history(twins):
         "precision": 100,
     }
     assert report["warned"] == [incomplete]
+    assert report["alone"]["normal"] == {"commits": 0, "caught": 0}  # the twins share their file
 
 
 def test_task_files_as_people_save_them(twins):

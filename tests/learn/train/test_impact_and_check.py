@@ -44,9 +44,22 @@ def test_a_user_trains_models_on_their_own_history_and_selects_them(twins):
     assert names(twins.json("check")) == ["new_price"]
 
 
+def test_a_user_fits_a_reranker_on_top_of_the_shipped_trees(twins):
+    twins.ctx("train", "impact", "--reranker", "-o", "../own.npz", env=ONE_THREAD)
+    about, own = load_model(twins.path / "../own.npz", "impact")
+    _, shipped = load_model(packaged("trained/impact.npz"), "impact")
+    assert about["version"] == 3
+    assert about["sources"][:-1] == about["ranker_sources"]
+    assert about["sources"][-1]["commit"] == twins.git("rev-parse", "HEAD")
+    assert np.array_equal(own["ranker.value"], shipped["ranker.value"])
+    assert not np.array_equal(own["reranker.output_weights"], shipped["reranker.output_weights"])
+    twins.git("config", "ctx.impactModel", twins.path / "../own.npz")
+    assert names(twins.json("impact", "old_price"))[0] == "new_price"
+
+
 def test_the_check_is_mined_again_when_the_ranker_changes(twins):
     def suspects_chances():
-        twins.ctx("train", "check", "-o", "../check.npz", env=ONE_THREAD)
+        twins.ctx("train", "check", "--only", "methods", "-o", "../check.npz", env=ONE_THREAD)
         about, _ = load_model(twins.path / "../check.npz", "check")
         mined = mine_repositories([twins.path], CheckMiner(80), "Mining")[0]
         assert about["options"]["settings"][0]["impact_model_sha256"] == mined.settings["impact_model_sha256"]

@@ -46,12 +46,15 @@ def command(
         outcomes = check.evaluate_recent_commits(project, commits, history)
 
     summaries = {name: check.summarise(outcomes, name) for name in SENSITIVITIES}
+    alone = {name: check.summarise_alone(outcomes, name) for name in SENSITIVITIES}
     warned = check.commits_warned_of(outcomes, sensitivity)
     if output_format == "json":
-        print_json({"version": 1, **summaries, "warned": warned})
+        print_json({"version": 1, **summaries, "alone": alone, "warned": warned})
         return
     header = ("sensitivity", "commits", "spoke %", "with one hidden", "caught %", "precision %")
     print_summaries(header, summaries)
+    click.echo("\nOf hidden methods whose file the commit then leaves untouched:")
+    print_summaries(("sensitivity", "commits", "caught %"), alone)
     if warned and not tasks:
         click.echo(f"\nTo see what it said at `{sensitivity}`:")
         for commit in warned[:COMMITS_LISTED]:
