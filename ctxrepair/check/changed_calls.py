@@ -31,7 +31,7 @@ class ChangedCalls:
         self._old_counts = _argument_counts(_call_sites(diff.old.tokens))
         self._new_counts = _argument_counts(new_sites)
 
-        edges = set()  # of the splices, in the new tokens
+        edges: set[int] = set()  # of the splices, in the new tokens
         for splice in diff.splices:
             edges.update((splice.new_start, splice.new_stop))
         self._with_edited_arguments = set()

@@ -38,7 +38,7 @@ class ImpactModel:
 
 
 def summed_scores(of_forest: np.ndarray, of_network: np.ndarray) -> np.ndarray:
-    return (RANKER_WEIGHT * of_forest + of_network) / 2
+    return np.asarray((RANKER_WEIGHT * of_forest + of_network) / 2)
 
 
 def calibrated(scores: np.ndarray, calibration: np.ndarray) -> np.ndarray:

@@ -6,7 +6,6 @@ mistakes, so the sum beats either, and also beats a network that was fitted to c
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -84,10 +83,11 @@ def _fit_network(examples: RankingExamples, options: NetworkOptions) -> Network:
     is_elsewhere = features["same_file"] == 0
 
     def gradient(rows: np.ndarray, sizes: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        gradient_among = partial(_ranking_gradient, scores, examples.labels[rows], owners_of(sizes))
-        return gradient_among(is_other_name[rows]) + WEIGHT_OF_OTHER_FILES * gradient_among(
-            is_elsewhere[rows]
-        )
+        labels = examples.labels[rows]
+        target = owners_of(sizes)
+        of_all = _ranking_gradient(scores, labels, target, is_other_name[rows])
+        of_other_files = _ranking_gradient(scores, labels, target, is_elsewhere[rows])
+        return np.asarray(of_all + WEIGHT_OF_OTHER_FILES * of_other_files)
 
     return fit_network(
         examples.matrix[:, :-1], examples.sizes, examples.names[:-1].tolist(), gradient, options
