@@ -1,6 +1,8 @@
 """The classes for which a change may alter what they, or their heirs, must implement."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from ctxrepair.index.declaration_edits import declaration_edits_in
 from ctxrepair.index.outlines import ChangedOutlines
@@ -11,12 +13,34 @@ _NAMES_A_BASE = re.compile(
 )
 
 
-def touched_classes(file: ChangedOutlines) -> dict[str, bool]:
-    """The classes whose duties may have changed, each with whether it now asks more of its heirs."""
-    touched = {}
-    before, after = _members(file.old), _members(file.new)
-    for owner, _name, _count, _is_abstract in before - after:
-        touched[owner] = False
+class TouchedClass(NamedTuple):
+    file: ChangedOutlines
+    name: str
+    asks_more: bool  # of its heirs: it has a new abstract method
+
+
+class _Member(NamedTuple):
+    owner: str
+    name: str
+    parameter_count: int
+    is_abstract: bool
+
+
+def touched_classes(files: Sequence[ChangedOutlines]) -> list[TouchedClass]:
+    touched = []
+    for file in files:
+        before, after = _members(file.old), _members(file.new)
+        known_before = {scope.name for scope in file.old.scopes}
+        asking_more = {member.owner for member in after - before if member.is_abstract} & known_before
+        lost_members = {member.owner for member in before - after}
+        for name in sorted(asking_more | lost_members | _with_new_bases(file)):
+            touched.append(TouchedClass(file, name, name in asking_more))
+    return touched
+
+
+def _with_new_bases(file: ChangedOutlines) -> set[str]:
+    """The classes that name a base in a heading that is new or edited."""
+    names = set()
     for edit in declaration_edits_in(file):
         new = edit.new
         if (
@@ -24,17 +48,13 @@ def touched_classes(file: ChangedOutlines) -> dict[str, bool]:
             and new.kind == DeclarationKind.TYPE
             and _NAMES_A_BASE.search(file.new.parsed.code, new.start, new.end)
         ):
-            touched[new.name] = False
-    known_before = {scope.name for scope in file.old.scopes}
-    for owner, _name, _count, is_abstract in after - before:
-        if is_abstract and owner in known_before:
-            touched[owner] = True
-    return touched
+            names.add(new.name)
+    return names
 
 
-def _members(outline: Outline) -> set[tuple[str, str, int, bool]]:
+def _members(outline: Outline) -> set[_Member]:
     members = set()
     for method in outline.methods:
         if method.scope.is_class:
-            members.add((method.scope.name, method.name, len(method.parameters), method.is_abstract))
+            members.add(_Member(method.scope.name, method.name, len(method.parameters), method.is_abstract))
     return members

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ctxrepair.check.breakages.includes import Headers
-from ctxrepair.check.breakages.unbound_names import binds, is_compiled_alone, newly_unbound
+from ctxrepair.check.breakages.unbound_names import binds, is_compiled_alone
 from ctxrepair.check.breakages.warnings import warning
 from ctxrepair.check.change import Change
 from ctxrepair.impact.reasons import ReasonKind
@@ -28,14 +28,14 @@ _DYNAMIC_NAMES = re.compile(rb"globals\(\)|locals\(\)|\bexec(file)?\(|/\* *globa
 _IS_MODULE = re.compile(rb"^(import|export)\b|\brequire\(", re.MULTILINE)
 
 
-def missing_imports(change: Change, file: ChangedOutlines) -> Iterator[Result]:
+def missing_imports(change: Change, file: ChangedOutlines, uses: list[Occurrence]) -> Iterator[Result]:
     language = language_in(change.new, file.path)
     code = file.new.parsed.code
     if not language or language.embedded or _DYNAMIC_NAMES.search(code):
         return
     if language.family == "ecmascript" and not _IS_MODULE.search(code) and not file.old.imported:
         return  # a plain script shares its names with the others of its page
-    for use in newly_unbound(file, change.files[file.path]):
+    for use in uses:
         case = _Name(change, file, use)
         if case.is_missing():
             yield case.warning()

@@ -14,9 +14,9 @@ from ctxrepair.index.imports.layout import Layout
 from ctxrepair.index.imports.placement import TENTATIVE
 from ctxrepair.index.mentions import read_mentions
 from ctxrepair.index.places import lines_of, whole_file
-from ctxrepair.index.uses.references import is_optional
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.extract import definitions
+from ctxrepair.syntax.intent import is_optional
 from ctxrepair.syntax.language import Import, Language
 from ctxrepair.syntax.languages import language_in, language_named
 from ctxrepair.syntax.outline import Outline
@@ -52,10 +52,10 @@ def _name_in_imports(path: str) -> str:
 def _warning(change: Change, path: str, line: int, removed_path: str) -> Result:
     place, target = lines_of(path, line, line), whole_file(removed_path)
     for other in change.paths:
-        is_new = other not in change.old.blobs
-        if is_new and (
-            change.new.blobs[other] == change.old.blobs[removed_path] or whole_file(other).name == target.name
-        ):
+        if other in change.old.blobs:
+            continue
+        has_same_content = change.new.blobs[other] == change.old.blobs[removed_path]
+        if has_same_content or posixpath.basename(other) == target.name:
             return warning(place, line, target, ReasonKind.USES_MOVED, certain=True, names=(other,))
     return warning(place, line, target, ReasonKind.USES_REMOVED, certain=True)
 
@@ -77,9 +77,11 @@ class _ImportSearch:
     def _broken_includes(self, path: str, removed_paths: list[str]) -> Iterator[tuple[int, str]]:
         for include in self._new_headers.includes_in(path):
             may_be_systems = not include.is_quoted and "/" not in include.written
-            if not may_be_systems and not self._new_headers.meant_by(include, path):
-                for header in self._old_headers.meant_by(include, path)[:1]:
-                    yield from [(include.line, header)] if header in removed_paths else []
+            if may_be_systems or self._new_headers.meant_by(include, path):
+                continue
+            was = self._old_headers.meant_by(include, path)
+            if was and was[0] in removed_paths:
+                yield include.line, was[0]
 
     def _broken_imports(
         self, outline: Outline, path: str, removed_paths: list[str]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ctxrepair.check.breakages.stakes import Removal, header_of
-from ctxrepair.check.breakages.stand_ins import Absence, absence_of
+from ctxrepair.check.breakages.stand_ins import is_really_gone
 from ctxrepair.check.breakages.versions import Answer, Versions, things_for
 from ctxrepair.check.breakages.warnings import renaming, warning
 from ctxrepair.impact.reasons import ReasonKind
@@ -12,7 +12,7 @@ from ctxrepair.impact.report import Result
 from ctxrepair.index.index import Index
 from ctxrepair.index.places import Place
 from ctxrepair.index.uses.probe import Meaning
-from ctxrepair.index.uses.references import Reference, Trait
+from ctxrepair.index.uses.reference import Reference, Trait
 from ctxrepair.syntax.occurrences import Role
 from ctxrepair.syntax.outline import Method
 
@@ -55,26 +55,23 @@ def _may_be_projects_own(index: Index, removal: Removal) -> bool:
 
 
 def uses_of_removed(versions: Versions, removal: Removal) -> Iterator[Result]:
+    """One warning for each place. A guessed link makes a doubt, if nothing of the name is left anywhere."""
     answers = versions.answers.get(removal.name, [])
     things = set(things_for(versions.before, removal.file.path, removal.old)) if removal.old else set()
-    stranded = []
+    by_place: dict[Place, list[Answer]] = {}
     for answer in answers:
-        was_it = any(meaning.thing in things for meaning in answer.before) or not removal.old
-        if answer.before and was_it and _is_stranded(versions, removal, answer):
-            stranded.append(answer)
-    if not stranded:
+        if not answer.before or not _is_stranded(versions, removal, answer):
+            continue
+        meant_it = not removal.old or any(meaning.thing in things for meaning in answer.before)
+        if meant_it and (not answer.before[0].guessed or _is_nowhere(versions.after, removal)):
+            by_place.setdefault(versions.place_of(answer.reference), []).append(answer)
+    if not by_place or not is_really_gone(versions, removal, [answer.reference for answer in answers]):
         return
 
-    absence = absence_of(versions, removal, [answer.reference for answer in answers])
-    by_place: dict[Place, list[Answer]] = {}
-    for answer in stranded if absence is not Absence.UNLIKELY else ():
-        if not answer.before[0].guessed or _is_nowhere(versions.after, removal):
-            by_place.setdefault(versions.place_of(answer.reference), []).append(answer)
-    for place, in_place in by_place.items():
-        is_linked = any(not answer.before[0].guessed for answer in in_place)
-        target = (min(things) if things else in_place[0].before[0].thing).place(versions.before)
-        references = [answer.reference for answer in in_place]
-        yield _warning(versions, removal, place, target, references, is_linked and absence is Absence.CERTAIN)
+    for place, stranded in by_place.items():
+        certain = any(not answer.before[0].guessed for answer in stranded)
+        target = stranded[0].before[0].thing.place(versions.before)
+        yield _warning(versions, removal, place, target, [answer.reference for answer in stranded], certain)
 
 
 def _is_nowhere(index: Index, removal: Removal) -> bool:

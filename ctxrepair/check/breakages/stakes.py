@@ -1,5 +1,6 @@
 """The names that a change took away, and the methods whose parameters it changed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -33,6 +34,10 @@ class Removal:
     @property
     def language(self) -> Language:
         return self.file.old.parsed.language
+
+    @property
+    def new_name(self) -> str | None:
+        return self.successor.name if self.successor and self.successor.name != self.name else None
 
     @property
     def owner(self) -> Scope | None:
@@ -79,7 +84,8 @@ def find_reshapings(files: Sequence[ChangedOutlines]) -> list[Reshaping]:
         for local_name, old in _overloads(file.old).items():
             new = after.get(local_name, [])
             lost_constructors = old[0].is_constructor and old[0].scope.local_name in classes_left
-            kept_all = all(any(a.parameters == b.parameters for b in new) for a in old)
+            new_shapes = [method.parameters for method in new]
+            kept_all = all(method.parameters in new_shapes for method in old)
             if (new or lost_constructors) and not kept_all:
                 reshapings.append(Reshaping(file, old, new))
     return reshapings
@@ -96,6 +102,10 @@ def definitions_by_name(outline: Outline) -> dict[str, Definition]:
 
 def header_of(outline: Outline, method: Method) -> str:
     return outline.parsed.code[method.start : method.header_end].decode(errors="replace")
+
+
+def says_override(header: str) -> bool:
+    return bool(re.search(r"\b[oO]verride\b", header))
 
 
 def _exports(outline: Outline) -> set[str]:
@@ -127,27 +137,26 @@ class _Additions:
         if (new_home := self._by_name.get(old.local_name)) and new_home is not file:
             return Successor(new_home.path, old.name, is_drop_in=False)
         candidates = self._by_place.get(_place_of(file, old), [])
-        if len(candidates) > MOST_COMPARED:
+        if not 0 < len(candidates) <= MOST_COMPARED:
             return None
 
-        old_tokens = _tokens_without_name(file.old, old)
-        alike = []
-        for home, new in candidates:
-            likeness = SequenceMatcher(None, old_tokens, _tokens_without_name(home.new, new), False).ratio()
-            # An enum's member is nothing but its name, so only its place can tell.
-            has_proof = len(old_tokens) > 1 or (
-                home is file and _position(file.old, old) == _position(file.new, new)
-            )
-            if type(new) is type(old) and likeness >= LIKENESS_OF_RENAMED and has_proof:
-                alike.append((likeness, home, new))
-        best = max((likeness for likeness, _, _ in alike), default=0)
-        alike = [entry for entry in alike if entry[0] == best]
-        if len(alike) != 1:
+        likeness = [_likeness(file, old, home, new) for home, new in candidates]
+        best = max(likeness)
+        if best < LIKENESS_OF_RENAMED or likeness.count(best) > 1:
             return None
+        home, new = candidates[likeness.index(best)]
+        is_same_module = home is file or not file.old.parsed.language.reexports  # where a file is none
+        return Successor(home.path, new.name, is_same_module and old.parameters == new.parameters)
 
-        _, home, new = alike[0]
-        same_home = home is file or not file.old.parsed.language.reexports  # where files are no modules
-        return Successor(home.path, new.name, same_home and old.parameters == new.parameters)
+
+def _likeness(file: ChangedOutlines, old: Definition, home: ChangedOutlines, new: Definition) -> float:
+    if type(new) is not type(old):
+        return 0
+    old_tokens, new_tokens = _tokens_without_name(file.old, old), _tokens_without_name(home.new, new)
+    # An enum's member is nothing but its name, so only its place can tell.
+    if len(old_tokens) == 1 and (home is not file or _position(file.old, old) != _position(file.new, new)):
+        return 0
+    return SequenceMatcher(None, old_tokens, new_tokens, autojunk=False).ratio()
 
 
 def _place_of(file: ChangedOutlines, definition: Definition) -> tuple[str, str]:

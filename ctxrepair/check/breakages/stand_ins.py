@@ -1,13 +1,13 @@
 """Whether a name that is no longer declared is really gone, or is now provided in some unseen way."""
 
 import re
-from enum import Enum, auto
 
-from ctxrepair.check.breakages.stakes import Removal, header_of
+from ctxrepair.check.breakages.stakes import Removal, header_of, says_override
 from ctxrepair.check.breakages.versions import Versions, is_of_every_object
 from ctxrepair.check.change import Change
-from ctxrepair.index.uses.references import Reference, Trait
+from ctxrepair.index.uses.reference import Reference, Trait
 from ctxrepair.repo.blobs import Hunk
+from ctxrepair.syntax.language import EVERYTHING
 from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.occurrences import Role
 from ctxrepair.syntax.outline import Method
@@ -17,30 +17,21 @@ _PROSE = re.compile(
     r"\.(md|rst|adoc|html|[1-9])$|(^|/)(docs?/|CHANGE|NEWS|HISTORY|README|RELEASE)", re.IGNORECASE
 )
 _MAKES_NAMES = re.compile(rb"def __getattr__|globals\(\)|import lombok")
-_OVERRIDES = re.compile(r"\b[oO]verride\b")
 _NOT_INHERITED = re.compile(r"\b(private|static)\b")
 
 
-class Absence(Enum):
-    CERTAIN = auto()
-    LIKELY = auto()
-    UNLIKELY = auto()
-
-
-def absence_of(versions: Versions, removal: Removal, namesakes: list[Reference]) -> Absence:
+def is_really_gone(versions: Versions, removal: Removal, namesakes: list[Reference]) -> bool:
     """`namesakes` are all the references that were found under its name."""
     file = removal.file
     if len(readable(file.new.parsed).unread) > len(readable(file.old.parsed).unread):
-        return Absence.UNLIKELY
+        return False
     if _MAKES_NAMES.search(file.new.parsed.code) and not removal.successor:
-        return Absence.UNLIKELY
+        return False
     if any(_may_define(versions.change, removal, reference) for reference in namesakes):
-        return Absence.UNLIKELY
+        return False
     if removal.owner:
-        return _absence_of_member(versions, removal, removal.owner.name)
-    if _passes_on_a_library(versions, removal) or _is_left_to_the_build(versions.change, removal):
-        return Absence.UNLIKELY
-    return Absence.CERTAIN
+        return _is_member_gone(versions, removal, removal.owner.name)
+    return not _passes_on_a_library(removal) and not _is_left_to_the_build(versions.change, removal)
 
 
 def _may_define(change: Change, removal: Removal, reference: Reference) -> bool:
@@ -60,23 +51,20 @@ def _is_added(hunks: list[Hunk], line: int) -> bool:
     return any(hunk.new_start <= line < hunk.new_start + hunk.new_count for hunk in hunks)
 
 
-def _absence_of_member(versions: Versions, removal: Removal, owner: str) -> Absence:
+def _is_member_gone(versions: Versions, removal: Removal, owner: str) -> bool:
     header = header_of(removal.file.old, removal.old) if isinstance(removal.old, Method) else ""
-    if _OVERRIDES.search(header) or is_of_every_object(removal.name) or _became_property(versions, removal):
-        return Absence.UNLIKELY
+    if says_override(header) or is_of_every_object(removal.name) or _became_property(removal):
+        return False
     if removal.language.dynamic and _is_added_to_another_class(versions.change, removal):  # such as a mixin
-        return Absence.UNLIKELY
+        return False
     if not versions.may_inherit(removal.name, owner, removal.file.path):
-        return Absence.CERTAIN
-
-    is_renamed = bool(removal.successor and removal.successor.name != removal.name)
+        return True
+    # A library's base class has it only if it was an override, which these cannot have been.
     is_plain_field = not header and not removal.language.dynamic
-    if is_renamed or is_plain_field or _NOT_INHERITED.search(header):
-        return Absence.CERTAIN
-    return Absence.UNLIKELY
+    return bool(removal.new_name or is_plain_field or _NOT_INHERITED.search(header))
 
 
-def _became_property(versions: Versions, removal: Removal) -> bool:
+def _became_property(removal: Removal) -> bool:
     """Java reads Kotlin's `size` as `getSize()`, and Kotlin reads Java's `getSize()` as `size`."""
     if removal.language.name != "kotlin":
         return False
@@ -95,11 +83,11 @@ def _is_added_to_another_class(change: Change, removal: Removal) -> bool:
     return False
 
 
-def _passes_on_a_library(versions: Versions, removal: Removal) -> bool:
+def _passes_on_a_library(removal: Removal) -> bool:
     """The file now imports the name, or everything, from something that is out of sight."""
     known = {item.full_name for item in removal.file.old.imported}
     for item in removal.file.new.imported:
-        is_new_wildcard = item.local == "*" and item.full_name not in known
+        is_new_wildcard = item.local == EVERYTHING and item.full_name not in known
         if item.exports and (item.local == removal.name or is_new_wildcard):
             return True
     return False
@@ -128,8 +116,8 @@ def _is_added_to_build(change: Change, word: str) -> bool:
     for path, file in change.files.items():
         if language_in(change.side_with(path), path) or _PROSE.search(path):
             continue
-        if sum(map(bool, map(naming.search, file.new_lines))) > sum(
-            map(bool, map(naming.search, file.old_lines))
-        ):
+        mentions_before = naming.findall("\n".join(file.old_lines))
+        mentions_after = naming.findall("\n".join(file.new_lines))
+        if len(mentions_after) > len(mentions_before):
             return True
     return False

@@ -1,7 +1,6 @@
 """The project before and after a change, with the references to the names that are at stake."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,10 +11,10 @@ from ctxrepair.check.change import Change
 from ctxrepair.index.index import Index
 from ctxrepair.index.lookups import Lookups
 from ctxrepair.index.mentions import read_mentions
-from ctxrepair.index.places import Place, PlaceKind, lines_of
+from ctxrepair.index.places import Place
 from ctxrepair.index.types import type_code
 from ctxrepair.index.uses.probe import Meaning, Probe, Thing, unlinked_index
-from ctxrepair.index.uses.references import Reference
+from ctxrepair.index.uses.reference import Reference
 from ctxrepair.index.uses.search import files_naming, heirs_of
 from ctxrepair.store.arrays import hashed
 from ctxrepair.syntax.language import Language
@@ -66,9 +65,11 @@ class Versions:
         """A module may pass a function on under another name."""
         paths = self.files_naming(name, language)
         self.seek(name, paths)
-        self.change.new_texts.prepare(paths if language.reexports else ())
+        if not language.reexports:
+            return
+        self.change.new_texts.prepare(paths)
         renaming = re.compile(rf"\b{re.escape(name)} as (\w+)")
-        for path in paths if language.reexports else ():
+        for path in paths:
             for alias in renaming.findall("\n".join(self.change.new_texts.lines(path) or ())):
                 self.seek(alias, self.files_naming(alias, language))
 
@@ -96,7 +97,9 @@ class Versions:
 
     @cached_property
     def before(self) -> Index:
-        return unlinked_index(self.change.project, self.change.old, self.change.old_index, self._unindexed())
+        """The same files as after the change, so that the tests' classes are known on both sides."""
+        changed = [file.path for file in self.change.outlines]
+        return unlinked_index(self.change.project, self.change.old, self.after, changed)
 
     @cached_property
     def lookups_before(self) -> Lookups:
@@ -137,11 +140,6 @@ class Versions:
                     by_meaning.setdefault(meaning.thing, []).append(answer)
         return by_meaning
 
-    def _unindexed(self) -> list[str]:
-        """Of a test that is merely searched, nothing is at stake."""
-        changed = set(self.change.paths)
-        return [path for path, names in self._sought.items() if path in changed or not names]
-
     def is_warned_of(self, path: str) -> bool:
         """Generated and vendored code is mended by other means."""
         number = self.after.file_numbers[path]
@@ -149,12 +147,7 @@ class Versions:
         return role in (None, "tests") and not self.after.files.generated[number]
 
     def place_of(self, reference: Reference) -> Place:
-        place = self.after.place_at(reference.path, reference.line)
-        return (
-            lines_of(reference.path, reference.line, reference.line)
-            if place.kind is PlaceKind.LINE
-            else place
-        )
+        return self.after.place_at(reference.path, reference.line)
 
     def has_library_base(self, scope: int) -> bool:
         """Whether a class, as it is after the change, inherits members that are out of sight."""
@@ -189,15 +182,19 @@ def classes_called(index: Index, name: str, path: str) -> list[int]:
     return scopes
 
 
-def things_for(index: Index, path: str, definition: Definition) -> Iterator[Thing]:
-    """All that a file calls by a definition's name in its scope, overloads included."""
-    scope_name = hashed(definition.scope.name)
-    for method in index.named(definition.name) if isinstance(definition, Method) else ():
-        if method in index.methods_in(path) and index.scopes.name[index.scope[method]] == scope_name:
-            yield Thing(True, method)
+def methods_for(index: Index, path: str, method: Method) -> list[int]:
+    """The overloads that a file has of a method, which may come from another version of it."""
+    scope_name = hashed(method.scope.name)
+    in_file = [number for number in index.named(method.name) if number in index.methods_in(path)]
+    return [number for number in in_file if index.scopes.name[index.scope[number]] == scope_name]
+
+
+def things_for(index: Index, path: str, definition: Definition) -> list[Thing]:
+    if isinstance(definition, Method):
+        return [Thing(True, number) for number in methods_for(index, path, definition)]
+    things = []
     for number in index.declarations_named(definition.name):
-        if (
-            number in index.declarations_in(path)
-            and index.scopes.name[index.declaration_scope[number]] == scope_name
-        ):
-            yield Thing(False, number)
+        scope_name = index.scopes.name[index.declaration_scope[number]]
+        if number in index.declarations_in(path) and scope_name == hashed(definition.scope.name):
+            things.append(Thing(False, number))
+    return things

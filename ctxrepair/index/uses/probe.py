@@ -16,8 +16,9 @@ from ctxrepair.index.lookups import Aliases, Lookups, Matches, Offers, ValueType
 from ctxrepair.index.places import Place
 from ctxrepair.index.project import Project
 from ctxrepair.index.receivers import Receivers
-from ctxrepair.index.references import questions_of_calls, reference_columns
-from ctxrepair.index.uses.references import Reference, ReferenceReader
+from ctxrepair.index.references import reference_columns
+from ctxrepair.index.uses.reader import ReferenceReader
+from ctxrepair.index.uses.reference import Reference
 from ctxrepair.index.value_types import resolve_values
 from ctxrepair.index.values import Values
 from ctxrepair.parallel import map_in_processes
@@ -175,7 +176,7 @@ def _probe_batch(job: _Job) -> _Probed:
                 raise Unreadable("cannot be read")
             with time_limit():
                 values = Values(Receivers(outline_file(language, path, content), path, placement))
-                found = ReferenceReader(values, questions_of_calls(values)).read(sought[path])
+                found = ReferenceReader(values, sought[path]).read()
                 columns = reference_columns(values, [question for _, question in found])
                 rows = structure_columns(values.receivers, entry, columns, with_words=False)
             probed[path] = rows, [reference for reference, _ in found]

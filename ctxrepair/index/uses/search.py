@@ -13,7 +13,7 @@ from ctxrepair.index.places import Place
 from ctxrepair.index.project import Project
 from ctxrepair.index.targets import Targets
 from ctxrepair.index.uses.probe import Meaning, Probe, Thing, things_at
-from ctxrepair.index.uses.references import Reference, Trait
+from ctxrepair.index.uses.reference import Reference, Trait
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.languages.javascript_modules import DEFAULT
