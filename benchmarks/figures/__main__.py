@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks.figures import alexandria, fix, omissions, recent_commits, speed
+from benchmarks.figures import alexandria, fix, lists, omissions, recent_commits, speed
 from benchmarks.runner import (
     CHECKOUT,
     DEFAULT_RESULTS,
@@ -27,6 +27,7 @@ def all_figures(data: Path | None) -> dict[str, Figure]:
         "encoders": partial(alexandria.encoders, data),
         "impact-python": recent_commits.impact_python,
         "check": partial(recent_commits.check, data),
+        "lists": lists.tests_and_files,
         "omissions": omissions.real_omissions,
         "certain": speed.certain,
         "languages": recent_commits.languages,
