@@ -58,7 +58,9 @@ def _related_methods(project: Project, patch: Patch, method_name: str) -> list[P
     target = Target(method_name, patch.file.path, lines=(patch.line, patch.line))
     # The faulty code itself is what matters here, so neither history nor a neural encoder is worth its time.
     options = RankingOptions(encoder="lexical", history=False)
-    report = find_impact(project, ImpactQuery([target], top=METHODS_SEARCHED, options=options))
+    report = find_impact(
+        project, ImpactQuery([target], top=METHODS_SEARCHED, options=options, only_methods=True)
+    )
     return [*report.targets, *(result.method for result in report.results)]
 
 

@@ -112,7 +112,8 @@ def _misfits(versions: Versions, reshaping: Reshaping, answer: Answer, new_thing
     assert arguments
     if language.family == "go" and arguments.total == 1 and arguments.first.endswith(")"):
         return False  # one call may give several values
-    if arguments.first in language.self_names and not fits_any(language, reshaping.old, arguments):
+    passes_self = language.family == "python" and arguments.first in language.self_names
+    if passes_self and not fits_any(language, [*reshaping.old, *reshaping.new], arguments):
         arguments = arguments._replace(positional=arguments.positional - 1)  # as in `Base.f(self)`
 
     others = {meaning.thing for meaning in _visible(language, answer)} - new_things

@@ -31,7 +31,7 @@ _IS_MODULE = re.compile(rb"^(import|export)\b|\brequire\(", re.MULTILINE)
 def missing_imports(change: Change, file: ChangedOutlines, uses: list[Occurrence]) -> Iterator[Result]:
     language = language_in(change.new, file.path)
     code = file.new.parsed.code
-    if not language or language.embedded or _DYNAMIC_NAMES.search(code):
+    if not language or language.embedded or _DYNAMIC_NAMES.search(code) or _was_moved(change, file.path):
         return
     if language.family == "ecmascript" and not _IS_MODULE.search(code) and not file.old.imported:
         return  # a plain script shares its names with the others of its page
@@ -104,17 +104,17 @@ class _Name:
         in_view = {*wildcards, own_package[1].decode() if own_package else "", ""}
         modules = {self._index.entries[self._index.file_numbers[home.path]].module for home in self._homes}
         if self._language.name == "csharp":
-            return bool(in_view & modules) or any(map(self._is_used_globally, modules))
+            is_global = any(is_used_globally(self._change, module) for module in modules)
+            return bool(in_view & modules) or is_global or any(map(self._has_unclear_namespace, self._homes))
         known = {entry.module for entry in self._index.entries}
         return bool(in_view & modules) or not known.issuperset(wildcards)
 
-    def _is_used_globally(self, namespace: str) -> bool:
-        mentions = read_mentions(self._change.project, self._change.new)
-        paths = mentions.files_with_all(["global", "using", namespace]) + mentions.files_with_all(
-            ["Using", namespace]
-        )
-        everywhere = re.compile(rf'(global using |<Using Include="){re.escape(namespace)}[;"]')
-        return any(any(map(everywhere.search, self._change.new_texts.lines(path) or ())) for path in paths)
+    def _has_unclear_namespace(self, home: Place) -> bool:
+        """The index takes a C# file's first namespace for all of it, even for what comes after its end."""
+        lines = self._change.old_texts.lines(home.path) or ()
+        headings = [line for line in lines if line.lstrip().startswith("namespace ")]
+        is_block = bool(headings) and not headings[0].rstrip().endswith(";")
+        return len(headings) > 1 or (is_block and not _indent(lines[home.line - 1]))
 
     def _others_import_it(self) -> bool:
         """False if another file uses it with no import, which shows that none is needed."""
@@ -148,6 +148,11 @@ class _Name:
         homes = [home for home in self._homes if home.path != self._file.path]
         if not homes or len(homes) < len(self._homes):
             return False
+        namespaces = {
+            home.short.partition("(")[0].rpartition(".")[0] for home in homes if "#" not in home.symbol
+        }
+        if not all(namespace.encode() in self._file.new.parsed.code for namespace in namespaces):
+            return False  # it is a namesake, in a namespace that this file has nothing to do with
         naming = set(read_mentions(self._change.project, self._change.new).files_with(self._use.name))
         headers = Headers(self._change.new_texts)
         programs = [path for path in self._witnesses() if is_compiled_alone(path)]
@@ -195,6 +200,24 @@ class _Name:
             if other.binds and not other.implied and has_same_indent and other.span[1] < self._use.offset:
                 return [LineEdit(self._file.path, last + 1, last, (text,))]
         return []
+
+
+def is_used_globally(change: Change, namespace: str) -> bool:
+    """By C#'s `global using`, or by a project file."""
+    mentions = read_mentions(change.project, change.new)
+    paths = mentions.files_with_all(["global", "using", namespace]) + mentions.files_with_all(
+        ["Using", namespace]
+    )
+    everywhere = re.compile(rf'(global using |<Using Include="){re.escape(namespace)}[;"]')
+    return any(everywhere.search("\n".join(change.new_texts.lines(path) or ())) for path in paths)
+
+
+def _was_moved(change: Change, path: str) -> bool:
+    """All its lines look new, though nothing in it need be."""
+    if path in change.old.blobs:
+        return False
+    removed = [other for other in change.paths if other not in change.new.blobs]
+    return posixpath.basename(path) in map(posixpath.basename, removed)
 
 
 def _indent(line: str) -> str:

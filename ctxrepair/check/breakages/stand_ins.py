@@ -2,7 +2,8 @@
 
 import re
 
-from ctxrepair.check.breakages.stakes import Removal, header_of, says_override
+from ctxrepair.check.breakages.missing_imports import is_used_globally
+from ctxrepair.check.breakages.stakes import Removal, definitions_by_name, header_of, says_override
 from ctxrepair.check.breakages.versions import Versions, is_of_every_object
 from ctxrepair.check.change import Change
 from ctxrepair.index.uses.reference import Reference, Trait
@@ -29,6 +30,8 @@ def is_really_gone(versions: Versions, removal: Removal, namesakes: list[Referen
         return False
     if any(_may_define(versions.change, removal, reference) for reference in namesakes):
         return False
+    if _is_in_view_everywhere(versions.change, removal):
+        return False
     if removal.owner:
         return _is_member_gone(versions, removal, removal.owner.name)
     return not _passes_on_a_library(removal) and not _is_left_to_the_build(versions.change, removal)
@@ -38,7 +41,11 @@ def _may_define(change: Change, removal: Removal, reference: Reference) -> bool:
     """As with `cart.price = 1`, `setattr(cart, "price", 1)` or a macro that the change wrote."""
     if removal.language.dynamic and Trait.ASSIGNED in reference.traits:
         return True
-    if reference.path != removal.file.path or Trait.PROTOTYPE in reference.traits:
+    # C's macros may keep the grammar from seeing the definition in the file that it moved to.
+    may_be_home = reference.path == removal.file.path or (
+        removal.language.family == "c" and reference.path in change.files
+    )
+    if not may_be_home or Trait.PROTOTYPE in reference.traits:
         return False
     if removal.language.dynamic and reference.role is Role.TEXT and Trait.WHOLE_STRING in reference.traits:
         return True
@@ -56,6 +63,8 @@ def _is_member_gone(versions: Versions, removal: Removal, owner: str) -> bool:
     if says_override(header) or is_of_every_object(removal.name) or _became_property(removal):
         return False
     if removal.language.dynamic and _is_added_to_another_class(versions.change, removal):  # such as a mixin
+        return False
+    if removal.language.name in ("kotlin", "csharp") and _became_extension(versions.change, removal):
         return False
     if not versions.may_inherit(removal.name, owner, removal.file.path):
         return True
@@ -81,6 +90,23 @@ def _is_added_to_another_class(change: Change, removal: Removal) -> bool:
             if method.name == removal.name and method.scope.is_class and method.local_name not in before:
                 return True
     return False
+
+
+def _became_extension(change: Change, removal: Removal) -> bool:
+    for file in change.outlines:
+        before = definitions_by_name(file.old)
+        for key, definition in definitions_by_name(file.new).items():
+            if definition.name == removal.name and key not in before:
+                return True
+    return False
+
+
+def _is_in_view_everywhere(change: Change, removal: Removal) -> bool:
+    """For a type of C# that moved to a namespace which no file needs to name."""
+    if removal.language.name != "csharp" or not removal.successor or removal.new_name:
+        return False
+    new_home = "\n".join(change.new_texts.lines(removal.successor.path) or ())
+    return any(is_used_globally(change, name) for name in re.findall(r"\bnamespace ([\w.]+)", new_home))
 
 
 def _passes_on_a_library(removal: Removal) -> bool:

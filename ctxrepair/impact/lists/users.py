@@ -88,10 +88,10 @@ class TextLinks:
         target = self._target
         if target.language is None:
             words = sorted(filter(is_compound, target.words))
-            spellings = ("{}", '"{}"', "'{}'")  # a key of a configuration file is a string in the code
+            spellings = ["{}", '"{}"', "'{}'"]  # a key of a configuration file is a string in the code
         else:
             words = sorted(word for word in target.words if target.edit and self._is_telling(word))
-            spellings = ("{}",)
+            spellings = ["{}"]
         groups = [terms_of("names", [spelling.format(word) for spelling in spellings]) for word in words]
         holders = self._holders("names", groups, all_of_group=False)
         return dict(_held_by_few(words, holders))

@@ -187,7 +187,7 @@ def _changed_places(outlines: ChangedOutlines) -> list[Place]:
     with suppress(Unreadable):
         for change in compare(outlines.old.parsed, outlines.new.parsed):
             version = change.old or change.new
-            changed.append(version and version.method)
+            changed.append(version.method if version else None)
     changed += [edit.old or edit.new for edit in declaration_edits_in(outlines)]
     places = []
     for each in filter(None, changed):
