@@ -82,14 +82,21 @@ def test_an_ambiguous_name_lists_targets_to_paste(shop):
         ("Cart.java:3", "src/com/acme/Cart.java"),
         ("pkg/module.py:7", "has 6 lines"),
         ("pkg/module.py:0", "has 6 lines"),
-        ("pkg/module.py:3", "not inside any method"),
-        ("notes.txt:1", "not in a supported language"),
+        ("notes.txt#add", "not in a supported language"),
         ("../elsewhere.py", "outside the repository"),
         ("", "there is no method"),
     ],
 )
 def test_a_bad_target_gets_advice(shop, target, advice):
     assert advice in shop.refusal("impact", target)
+
+
+@pytest.mark.parametrize(
+    ("target", "path"), [("pkg/module.py:3", "pkg/module.py"), ("notes.txt:1", "notes.txt")]
+)
+def test_a_line_in_nothing_that_has_a_name_stands_for_its_file(shop, target, path):
+    (found,) = shop.json("impact", target)["targets"]
+    assert (found["kind"], found["path"]) == ("file", path)
 
 
 def test_a_binary_or_ignored_file_is_refused(shop):

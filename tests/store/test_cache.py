@@ -79,7 +79,7 @@ def test_only_what_changed_is_parsed_again(large, monkeypatch):
 
     answer(large)
     parsed, original = [], columns.file_columns
-    monkeypatch.setattr(columns, "file_columns", lambda *args: parsed.append(args[1]) or original(*args))
+    monkeypatch.setattr(columns, "file_columns", lambda *args: parsed.append(args[1].path) or original(*args))
     large.edit("lib/m7.py", "return", "return 1 +")
     project = open_project(large.path)
     assert len(project.index(project.snapshot())) == 69

@@ -1,7 +1,6 @@
 """Telling an edit from formatting. Each case is a method's body before and after."""
 
 import pytest
-from samples import names
 
 from ctxrepair.fix.members.member import Ballot, Bug, Proposal
 from ctxrepair.fix.merging import merge
@@ -178,4 +177,5 @@ def test_fix_keeps_a_proposal_that_only_joins_lines_where_that_matters():
 def test_a_method_that_moves_to_another_file_takes_its_edit_along(repo):
     repo.commit({"a.py": "def f(x):\n    return (x,)\n\ndef g(x):\n    return [x]\n"})
     repo.write({"a.py": "", "b.py": "def f(x):\n    return (x)\n\ndef g(x):\n    return [x,]\n"})
-    assert names(repo.json("impact"), "targets") == ["f"]
+    targets = repo.json("impact")["targets"]
+    assert [(target["name"], target["kind"]) for target in targets] == [("f", "method"), ("a.py", "file")]
