@@ -97,14 +97,14 @@ def find_occurrences(
     code = parsed.code
     root = readable(parsed).parsed.tree.root_node
     alternatives = "|".join(map(re.escape, names))
-    pattern = re.compile(rf"(?<![\w$\x80-\xff])(?:{alternatives})(?![\w$\x80-\xff])".encode())
+    pattern = re.compile(rf"(?<![\w$])(?:{alternatives})(?![\w$])".encode())
     for match in pattern.finditer(code, *(within or (0, len(code)))):
         check_time()
         node = root.named_descendant_for_byte_range(*match.span())
         name = match[0].decode()
         if node and node.type in _TEXTS:
             yield Occurrence(name, node, match.start(), Role.TEXT)
-        elif node and "identifier" in node.type and not node.child_count:
+        elif node and "identifier" in node.type and text_of(node).lstrip("#@") == name:
             yield _read(name, node, match.start(), parsed.language.assigning_declares)
 
 

@@ -117,3 +117,8 @@ def test_every_declarations_symbol_is_a_target(repo):
     assert len(declarations) == 9
     for place in declarations:
         assert place in resolve_targets(workspace.project, index.snapshot, [place.symbol]).places()
+
+
+def test_a_name_ends_at_any_space_and_not_at_an_accent(repo):
+    repo.commit({"a.ts": "function caf() {}\nconst one =\u00a0caf\nconst other = caf\u00e9\n"})
+    assert places(repo, "caf") == [("a.ts", 2, 2, True)]
