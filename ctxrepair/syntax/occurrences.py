@@ -109,7 +109,7 @@ def find_occurrences(
 
 
 def _read(name: str, node: Node, offset: int, assigning_declares: bool) -> Occurrence:
-    if any(_IMPORTS.fullmatch(outer.type) for outer in ancestors(node)):
+    if any(map(_is_import, ancestors(node))):
         return Occurrence(name, node, offset, Role.IMPORT)
     whole = node
     if node.parent and node.parent.type in _WITH_TYPE_ARGUMENTS and not node.prev_sibling:
@@ -126,6 +126,11 @@ def _read(name: str, node: Node, offset: int, assigning_declares: bool) -> Occur
     if node.parent and node.parent.type == "switch_label":
         return Occurrence(name, node, offset, Role.CASE, _subject_of_switch(node))
     return Occurrence(name, node, offset, Role.BARE)
+
+
+def _is_import(node: Node) -> bool:
+    is_re_export = node.type == "export_statement" and node.child_by_field_name("source") is not None
+    return is_re_export or bool(_IMPORTS.fullmatch(node.type))
 
 
 def _is_access(token: Node) -> bool:

@@ -64,6 +64,8 @@ def _is_member_gone(versions: Versions, removal: Removal, owner: str) -> bool:
         return False
     if removal.language.dynamic and _is_added_to_another_class(versions.change, removal):  # such as a mixin
         return False
+    if removal.language.dynamic and not removal.new_name and _is_left_to_heirs(versions, removal.name, owner):
+        return False
     if removal.language.name in ("kotlin", "csharp") and _became_extension(versions.change, removal):
         return False
     if not versions.may_inherit(removal.name, owner, removal.file.path):
@@ -90,6 +92,12 @@ def _is_added_to_another_class(change: Change, removal: Removal) -> bool:
             if method.name == removal.name and method.scope.is_class and method.local_name not in before:
                 return True
     return False
+
+
+def _is_left_to_heirs(versions: Versions, name: str, owner: str) -> bool:
+    """A base class may call a method that only its heirs have."""
+    owners = {versions.after.label(method).scope.rpartition(".")[2] for method in versions.after.named(name)}
+    return not owners.isdisjoint(versions.family_of(owner))
 
 
 def _became_extension(change: Change, removal: Removal) -> bool:
