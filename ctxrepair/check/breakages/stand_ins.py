@@ -131,7 +131,13 @@ def _is_left_to_the_build(change: Change, removal: Removal) -> bool:
     """A macro may become a compiler's flag, and a file a dependency or the output of a step."""
     if removal.file.path not in change.new.blobs and is_provided_by_build(change, removal.file.path):
         return True
-    return removal.language.family == "c" and _is_added_to_build(change, removal.name)
+    if removal.language.family != "c":
+        return False
+    # A macro that the code tests for is one that the system may define.
+    is_tested = re.search(
+        rf"(ifn?def|defined)[ (]+{re.escape(removal.name)}\b".encode(), removal.file.old.parsed.code
+    )
+    return bool(is_tested) or _is_added_to_build(change, removal.name)
 
 
 def is_provided_by_build(change: Change, removed_path: str) -> bool:
