@@ -1,12 +1,9 @@
-"""The types, fields and constants that differ between two snapshots."""
+"""The types, fields and constants that differ between two versions of a file."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from ctxrepair.index.index import Index
-from ctxrepair.index.outlines import ChangedOutlines, changed_outlines
-from ctxrepair.index.texts import Texts, changed_files
-from ctxrepair.repo.snapshot import Snapshot
+from ctxrepair.index.outlines import ChangedOutlines
 from ctxrepair.syntax.lexer import find_tokens_between_comments
 from ctxrepair.syntax.outline import Declaration, DeclarationKind, Outline
 
@@ -20,19 +17,9 @@ class DeclarationEdit:
     new: Declaration | None
 
 
-def declaration_edits(
-    old: Snapshot, new: Snapshot, wanted: Callable[[str], bool] = bool
-) -> list[DeclarationEdit]:
-    paths = [path for path in old.changed_paths(new) if wanted(path)]
-    edits = []
-    for outlines in changed_outlines(old, new, changed_files(Texts(old), Texts(new), paths)):
-        edits += declaration_edits_in(outlines)
-    return edits
-
-
 def declaration_edits_in(outlines: ChangedOutlines) -> list[DeclarationEdit]:
     """Comments and formatting are no edits. A type is edited only if its heading is."""
-    before, after = _by_name(outlines.old), _by_name(outlines.new)
+    before, after = declarations_by_name(outlines.old), declarations_by_name(outlines.new)
     edits = []
     for name, old in before.items():
         new = after.get(name)
@@ -50,7 +37,7 @@ def locate_declaration(index: Index, path: str, declaration: Declaration) -> int
     return None
 
 
-def _by_name(outline: Outline) -> dict[str, Declaration]:
+def declarations_by_name(outline: Outline) -> dict[str, Declaration]:
     """A prototype is left to the method that it announces."""
     declarations = {}
     for declaration in outline.declarations:

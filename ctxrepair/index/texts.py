@@ -49,6 +49,10 @@ class Texts:
             self.prepare([path])
         return self._lines.get(path, ())
 
+    def text(self, path: str) -> str:
+        """With LF between its lines. Empty if it has none that can be read."""
+        return "\n".join(self.lines(path) or ())
+
 
 def changed_files(old_texts: Texts, new_texts: Texts, paths: list[str]) -> dict[str, ChangedFile]:
     """Those of the paths that are text. A file that moved is one removed and one added."""

@@ -57,4 +57,4 @@ def _is_used_as(versions: Versions, type_name: str, interface: str, language: La
     pattern = re.compile(rf"\b{interface}({assigned}|{listed}|{returned}){value}")
 
     paths = set(versions.files_naming(type_name, language)) & set(versions.files_naming(interface, language))
-    return any(pattern.search("\n".join(versions.change.new_texts.lines(path) or ())) for path in paths)
+    return any(pattern.search(versions.change.new_texts.text(path)) for path in paths)

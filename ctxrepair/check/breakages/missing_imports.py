@@ -209,7 +209,7 @@ def is_used_globally(change: Change, namespace: str) -> bool:
         ["Using", namespace]
     )
     everywhere = re.compile(rf'(global using |<Using Include="){re.escape(namespace)}[;"]')
-    return any(everywhere.search("\n".join(change.new_texts.lines(path) or ())) for path in paths)
+    return any(everywhere.search(change.new_texts.text(path)) for path in paths)
 
 
 def _was_moved(change: Change, path: str) -> bool:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from ctxrepair.index.declaration_edits import declarations_by_name
 from ctxrepair.index.outlines import ChangedOutlines
 from ctxrepair.syntax.language import EVERYTHING, Language
 from ctxrepair.syntax.lexer import find_tokens_between_comments
-from ctxrepair.syntax.outline import Declaration, DeclarationKind, Method, Outline, Scope
+from ctxrepair.syntax.outline import Declaration, Method, Outline, Scope
 
 Definition = Method | Declaration
 
@@ -93,11 +94,8 @@ def find_reshapings(files: Sequence[ChangedOutlines]) -> list[Reshaping]:
 
 def definitions_by_name(outline: Outline) -> dict[str, Definition]:
     """A method's key ends in brackets, since a field may have its name."""
-    definitions: dict[str, Definition] = {}
-    for declaration in outline.declarations:
-        if declaration.kind != DeclarationKind.PROTOTYPE:
-            definitions[declaration.local_name] = declaration
-    return definitions | {f"{method.local_name}()": method for method in outline.methods}
+    methods = {f"{method.local_name}()": method for method in outline.methods}
+    return {**declarations_by_name(outline), **methods}
 
 
 def header_of(outline: Outline, method: Method) -> str:

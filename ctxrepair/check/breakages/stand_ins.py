@@ -113,7 +113,7 @@ def _is_in_view_everywhere(change: Change, removal: Removal) -> bool:
     """For a type of C# that moved to a namespace which no file needs to name."""
     if removal.language.name != "csharp" or not removal.successor or removal.new_name:
         return False
-    new_home = "\n".join(change.new_texts.lines(removal.successor.path) or ())
+    new_home = change.new_texts.text(removal.successor.path)
     return any(is_used_globally(change, name) for name in re.findall(r"\bnamespace ([\w.]+)", new_home))
 
 

@@ -70,7 +70,7 @@ class Versions:
         self.change.new_texts.prepare(paths)
         renaming = re.compile(rf"\b{re.escape(name)} as (\w+)")
         for path in paths:
-            for alias in renaming.findall("\n".join(self.change.new_texts.lines(path) or ())):
+            for alias in renaming.findall(self.change.new_texts.text(path)):
                 self.seek(alias, self.files_naming(alias, language))
 
     def seek_member(self, name: str, owner: str, path: str, language: Language) -> None:
