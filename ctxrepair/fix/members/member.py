@@ -21,6 +21,8 @@ class Bug:
     end_line: int
     insert: bool = False
     snapshot: Snapshot | None = field(default=None, compare=False)  # the project around the file
+    error: str = ""  # what the failure said was wrong, without its frames, colours and prefixes
+    hint: str = ""  # the same in the user's words
 
     @property
     def text(self) -> Lines:
