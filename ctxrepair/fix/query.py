@@ -1,19 +1,22 @@
 """One `fix` query, from a place to its report. Nothing here prints or writes."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from ctxrepair.errors import CtxError
 from ctxrepair.fix.ensemble import Ensemble, open_ensemble
 from ctxrepair.fix.judging import JUDGED
 from ctxrepair.fix.locate.places import Locator, Place
 from ctxrepair.fix.report import FixReport, Suggestion, TestRuns
-from ctxrepair.fix.search import MOST_CANDIDATES, search
+from ctxrepair.fix.search import MOST_CANDIDATES, Complaint, search
 from ctxrepair.fix.testing.diagnosis import failure_without_place
 from ctxrepair.fix.testing.selection import select_passing
 from ctxrepair.fix.testing.trials import Limits, Trials, open_trials
+from ctxrepair.impact.report import Report, Result
+from ctxrepair.index.places import Place as MethodPlace
 from ctxrepair.index.project import Project
+from ctxrepair.repo.blobs import blob_id
 from ctxrepair.text import Unreadable
 
 SEARCH_SHARE = 0.5  # of the time that is left after the first runs; the rest is for trying candidates
@@ -21,7 +24,7 @@ SEARCH_SHARE = 0.5  # of the time that is left after the first runs; the rest is
 
 @dataclass(frozen=True)
 class FixQuery:
-    place: str | None = None  # `PATH:LINE[-END]` or a method; with `test`, it may be left out
+    place: str | None = None  # `PATH:LINE[-END]` or a method; with `error` or `test`, it may be left out
     insert: bool = False
     rev: str | None = None
     models: Sequence[str] = ()  # none: those of the settings, or the default ensemble
@@ -29,25 +32,60 @@ class FixQuery:
     test: str | None = None  # a shell command that fails because of the bug
     limits: Limits = field(default_factory=Limits)
     share: Sequence[str] = ()  # folders that the scratch copy links to
+    error: str | None = None  # all that a failed test, a compiler or a linter printed
+    hint: str = ""  # what is wrong, in the user's words
+    files: Mapping[str, bytes] = field(default_factory=dict)  # stand-ins for working files, by path
 
 
 def suggest(project: Project, query: FixQuery) -> FixReport:
     _check(query)
-    locator = Locator(project, project.snapshot(query.rev), on_disk=query.rev is None)
+    locator = _locator(project, query)
     try:
         places = [] if query.place is None else locator.named(query.place)
         ensemble = open_ensemble(query.models, project, _proposals_wanted(query))
         if query.test is None:
-            suggestions = search(ensemble, places, query.insert)
+            places = places or locator.from_failure(query.error or "")
+            suggestions = search(ensemble, places, Complaint(query.insert, query.error or "", query.hint))
             return _report(ensemble, places, suggestions[: query.top or None])
         return _suggest_with_tests(query, query.test, locator, ensemble, places)
     except Unreadable as problem:
         raise CtxError(f"the file of {query.place or 'the failure'} {problem}; name another") from None
 
 
+def locate(project: Project, query: FixQuery) -> Report:
+    """The methods that the failure of `error` or `test` points to, the likeliest first."""
+    if query.place is not None or (query.error is None and query.test is None):
+        raise CtxError(
+            "--locate finds the place from a failure; give --error FILE or --test CMD, and no place"
+        )
+    _check(query)
+    locator = _locator(project, query)
+    index = project.index(locator.snapshot)
+    output = query.error or ""
+    if query.test is not None:
+        with open_trials(project.repo, query.test, query.limits, query.share) as trials:
+            output = trials.baseline.output
+    weights: dict[MethodPlace, float] = {}
+    for place in locator.from_failure(output):
+        method = index.place_at(place.file.path, place.line)
+        weights[method] = weights.get(method, 0) + place.weight
+    results = [Result(method, weight, method, ("in the stack trace",)) for method, weight in weights.items()]
+    return Report(results=tuple(results[: query.top or None]))
+
+
+def _locator(project: Project, query: FixQuery) -> Locator:
+    snapshot = project.snapshot(query.rev)
+    ids = {path: blob_id(project.repo, content) for path, content in query.files.items()}
+    contents = {ids[path]: content for path, content in query.files.items()}
+    snapshot = replace(snapshot, blobs=snapshot.blobs | ids, unstored=snapshot.unstored | contents)
+    return Locator(project, snapshot, on_disk=query.rev is None, unsaved=query.files.keys())
+
+
 def _check(query: FixQuery) -> None:
-    if query.place is None and query.test is None:
-        raise CtxError("name the faulty place, as in src/Foo.java:42 or Foo#bar, or give --test CMD")
+    if query.place is None and query.test is None and query.error is None:
+        raise CtxError(
+            "name the faulty place, as in src/Foo.java:42 or Foo#bar, or give --error FILE or --test CMD"
+        )
     if query.test is not None and query.rev is not None:
         raise CtxError(
             "--test runs on the working tree and cannot go with --rev; check the revision out first"
@@ -73,7 +111,7 @@ def _suggest_with_tests(
         places = places or _places_of_failure(locator, trials)
         trials.check_reads_any(list(dict.fromkeys(place.file.path for place in places)))
         deadline = time.monotonic() + SEARCH_SHARE * trials.seconds_left()
-        suggestions = search(ensemble, places, query.insert, deadline)
+        suggestions = search(ensemble, places, Complaint(query.insert, "", query.hint), deadline)
         passing, runs = select_passing(trials, suggestions, query.top)
     return _report(ensemble, places, passing, runs)
 

@@ -2,11 +2,14 @@
 
 import math
 import time
+from dataclasses import replace
+from typing import NamedTuple
 
 from ctxrepair.feedback import notice, plural, progress
 from ctxrepair.fix.ensemble import Ensemble
 from ctxrepair.fix.locate.embedded import bug_at
 from ctxrepair.fix.locate.places import Place
+from ctxrepair.fix.members.member import Bug
 from ctxrepair.fix.merging import Candidate
 from ctxrepair.fix.patch import Patch
 from ctxrepair.fix.report import Suggestion
@@ -17,15 +20,27 @@ PLACES_FOR_SLOW_MEMBERS = 3  # they take seconds for each
 CandidatesByPlace = dict[Place, list[Candidate]]
 
 
+class Complaint(NamedTuple):
+    """What is known of a bug besides its place."""
+
+    insert: bool
+    error: str
+    hint: str
+
+    def about(self, place: Place) -> Bug:
+        bug = bug_at(place.file, place.line, place.end_line, self.insert)
+        return replace(bug, error=self.error, hint=self.hint)
+
+
 def search(
-    ensemble: Ensemble, places: list[Place], insert: bool, deadline: float = math.inf
+    ensemble: Ensemble, places: list[Place], complaint: Complaint, deadline: float = math.inf
 ) -> list[Suggestion]:
     """Best first. Places that are not reached by the deadline, a `time.monotonic`, are left out."""
     has_quick_member = any(member.quick for member in ensemble.members)
     if has_quick_member and len(places) > PLACES_FOR_SLOW_MEMBERS:
-        candidates = _ask_quick_members_first(ensemble, places, insert, deadline)
+        candidates = _ask_quick_members_first(ensemble, places, complaint, deadline)
     else:
-        candidates = _ask(ensemble, places, insert, deadline, "Asking the models")
+        candidates = _ask(ensemble, places, complaint, deadline, "Asking the models")
 
     if len(candidates) < len(places):
         searched = f"{len(candidates)} of {plural(len(places), 'line')}"
@@ -40,10 +55,10 @@ def search(
 
 
 def _ask_quick_members_first(
-    ensemble: Ensemble, places: list[Place], insert: bool, deadline: float
+    ensemble: Ensemble, places: list[Place], complaint: Complaint, deadline: float
 ) -> CandidatesByPlace:
     """The quick members find the few places that deserve the slow ones."""
-    candidates = _ask(ensemble.only_quick(), places, insert, deadline, "Searching lines")
+    candidates = _ask(ensemble.only_quick(), places, complaint, deadline, "Searching lines")
     slow_members = [member for member in ensemble.members if not member.quick]
     out_of_time = len(candidates) < len(places) or time.monotonic() > deadline
     if out_of_time:
@@ -52,18 +67,18 @@ def _ask_quick_members_first(
     elif slow_members:
         promising = sorted(candidates, key=lambda place: -_best_chance(place, candidates[place]))
         promising = promising[:PLACES_FOR_SLOW_MEMBERS]
-        candidates |= _ask(ensemble, promising, insert, deadline, "Asking the models")
+        candidates |= _ask(ensemble, promising, complaint, deadline, "Asking the models")
     return candidates
 
 
 def _ask(
-    ensemble: Ensemble, places: list[Place], insert: bool, deadline: float, label: str
+    ensemble: Ensemble, places: list[Place], complaint: Complaint, deadline: float, label: str
 ) -> CandidatesByPlace:
     """The candidates for the first place, and for as many more as are likely to fit before the deadline."""
     candidates = {}
     for place in progress(places, label, len(places)):
         started = time.monotonic()
-        candidates[place] = ensemble.candidates(bug_at(place.file, place.line, place.end_line, insert))
+        candidates[place] = ensemble.candidates(complaint.about(place))
         finished = time.monotonic()
         next_would_finish = finished + (finished - started)
         if next_would_finish > deadline:

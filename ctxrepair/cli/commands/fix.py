@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
@@ -12,6 +13,9 @@ from ctxrepair.cli.output.fixes import place_of, print_suggestions, print_twins
 from ctxrepair.cli.output.terminal import print_json
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, plural, printable
+from ctxrepair.fix.query import FixQuery, locate, suggest
+from ctxrepair.fix.testing.trials import Limits
+from ctxrepair.text import decode
 
 EXIT_NO_FIX_PASSES = 1
 
@@ -35,6 +39,16 @@ models_option = click.option(
 
 @click.command()
 @click.argument("place", required=False)
+@click.option(
+    "--error",
+    "error_file",
+    metavar="FILE",
+    help="The output of a failed test, compiler or linter; - for stdin.",
+)
+@click.option("--hint", default="", metavar="TEXT", help="What is wrong, in your words.")
+@click.option(
+    "--locate", "only_locate", is_flag=True, help="With --error or --test: only rank the suspect methods."
+)
 @click.option("--insert", is_flag=True, help="The lines are right, but code is missing after them.")
 @models_option
 @top_option(5)
@@ -64,6 +78,9 @@ models_option = click.option(
 @format_option("patch")
 def command(
     place: str | None,
+    error_file: str | None,
+    hint: str,
+    only_locate: bool,
     insert: bool,
     models: list[str],
     top: int,
@@ -99,18 +116,14 @@ def command(
         top = rank
 
     workspace = Workspace()
-    report = workspace.fix(
-        place,
-        insert=insert,
-        rev=rev,
-        models=models,
-        top=top,
-        test=test,
-        timeout=timeout,
-        budget=budget,
-        jobs=jobs or 0,
-        share=share,
+    error = None if error_file is None else _read_error(error_file)
+    query = FixQuery(
+        place, insert, rev, models, top, test, Limits(timeout, budget, jobs or 0), share, error, hint
     )
+    if only_locate:
+        print_json(locate(workspace.project, query).to_json())
+        return 0
+    report = suggest(workspace.project, query)
     none_passed = report.tests is not None and not report.results
     if interactive:
         print_suggestions(report)
@@ -128,6 +141,10 @@ def command(
         elif not everywhere:
             click.echo("\nThese were left as they are. With --everywhere or -i they are fixed too.")
     return EXIT_NO_FIX_PASSES if none_passed else 0
+
+
+def _read_error(name: str) -> str:
+    return decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()).text
 
 
 def _rank(chosen: str | None) -> int:

@@ -1,7 +1,7 @@
 """Where to look for a bug: lines that the user names, a method, a stack trace or the uncommitted change."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ctxrepair.errors import CtxError
@@ -41,10 +41,13 @@ class Place(NamedTuple):
 class Locator:
     """Finds places in one snapshot. With `on_disk`, files are read as they are in the working tree."""
 
-    def __init__(self, project: Project, snapshot: Snapshot, on_disk: bool) -> None:
+    def __init__(
+        self, project: Project, snapshot: Snapshot, on_disk: bool, unsaved: Collection[str] = ()
+    ) -> None:
         self.project = project
         self.snapshot = snapshot
         self.on_disk = on_disk
+        self._unsaved = unsaved  # files that the snapshot alone has right
         self._files: dict[str, SourceFile] = {}
 
     def named(self, text: str) -> list[Place]:
@@ -68,7 +71,7 @@ class Locator:
 
     def file(self, path: str) -> SourceFile:
         if path not in self._files:
-            self._files[path] = read_source(self.snapshot, path, self.on_disk)
+            self._files[path] = read_source(self.snapshot, path, self.on_disk and path not in self._unsaved)
         return self._files[path]
 
     def _shows(self, path: str) -> bool:
