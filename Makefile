@@ -30,7 +30,7 @@ test-lowest:
 	$(PYTHON) -m venv --clear .venv-lowest
 	.venv-lowest/bin/pip install -q $(TORCH) packaging
 	.venv-lowest/bin/python scripts/lowest_versions.py > .venv-lowest/constraints.txt
-	.venv-lowest/bin/pip install -q -c .venv-lowest/constraints.txt -e '.[neural,train,mcp,dev]'
+	.venv-lowest/bin/pip install -q -c .venv-lowest/constraints.txt -e '.[neural,train,mcp,lsp,dev]'
 	.venv-lowest/bin/pytest -q -n auto --dist worksteal
 
 docs: .venv/core-installed
@@ -52,5 +52,5 @@ $(FIGURE_TARGETS): figure-%: .venv/all-installed
 .venv/all-installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q $(TORCH)
-	$(BIN)/pip install -q -e '.[neural,train,mcp,dev]'
+	$(BIN)/pip install -q -e '.[neural,train,mcp,lsp,dev]'
 	touch $@ .venv/core-installed

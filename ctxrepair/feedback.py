@@ -84,25 +84,31 @@ def recorded() -> Iterator[list[str]]:
 
 
 @contextmanager
-def cancellable(checkpoint: Callable[[], None]) -> Iterator[None]:
-    """Call `checkpoint` between the steps of any slow work. It ends the work by raising."""
-    token = _checkpoint.set(checkpoint)
+def cancellable(raise_if_cancelled: Callable[[], None]) -> Iterator[None]:
+    """Call a function between the steps of any slow work. It ends the work by raising."""
+    token = _checkpoint.set(raise_if_cancelled)
     try:
         yield
     finally:
         _checkpoint.reset(token)
 
 
+def checkpoint() -> None:
+    """A place where a server's cancelled call may end. `progress` has one before each item."""
+    if raise_if_cancelled := _checkpoint.get():
+        raise_if_cancelled()
+
+
 def progress(items: Iterable[T], label: str, total: int) -> Iterator[T]:
     """Yield the items. Slow work gets a bar in a terminal, and a line now and then in a log."""
-    if checkpoint := _checkpoint.get():
-        items = _with_checkpoints(items, checkpoint)
+    if _checkpoint.get():
+        items = _with_checkpoints(items)
     if _collected.get() is not None:
         return iter(items)
     return (_with_bar if sys.stderr.isatty() else _with_log_lines)(iter(items), label, total)
 
 
-def _with_checkpoints(items: Iterable[T], checkpoint: Callable[[], None]) -> Iterator[T]:
+def _with_checkpoints(items: Iterable[T]) -> Iterator[T]:
     for item in items:
         checkpoint()
         yield item

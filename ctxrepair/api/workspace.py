@@ -18,12 +18,16 @@ class Workspace:
     """A repository, seen from the folder where relative paths start. Use it from one thread at a time.
 
     Every call answers from the current files and settings. Only those named `apply` change files.
-    The index and the models stay in memory between calls.
+    The index, the history and the models stay in memory between calls.
+
+    An editor puts the text of its unsaved buffers in `unsaved`, by their paths from the repository's root.
+    They then stand in for those files of the working tree.
     """
 
     def __init__(self, path: Path | str = ".") -> None:
         self._path = Path(path).absolute()
         self._project: Project | None = None
+        self.unsaved: dict[str, str] = {}
 
     @property
     def project(self) -> Project:
@@ -70,18 +74,42 @@ class Workspace:
         budget: float = 600,
         jobs: int = 0,
         share: Sequence[str] = (),
+        error: str | None = None,
+        hint: str = "",
     ) -> FixReport:
-        """Suggest fixes for `PATH:LINE[-END]` or a method. `test` is a shell command, run in a copy.
+        """Suggest fixes for `PATH:LINE[-END]`, a method, or the place that `error` or `test` points to.
 
-        The copy links to the folders in `share`, so the command can change those.
+        `error` is what a failed test, a compiler or a linter printed, and `hint` says what is wrong.
+        `test` is a shell command, run in a copy. That links to the folders in `share`, which it can change.
         """
         from ctxrepair.fix.query import FixQuery, suggest
         from ctxrepair.fix.testing.trials import Limits
 
-        if isinstance(share, str):
-            share = [share]
         limits = Limits(timeout, budget, jobs)
-        return suggest(self._current(), FixQuery(place, insert, rev, models, top, test, limits, share))
+        query = FixQuery(place, insert, rev, models, top, test, limits, _as_list(share), error, hint)
+        return suggest(self._current(), query)
+
+    def locate(
+        self,
+        error: str | None = None,
+        *,
+        test: str | None = None,
+        hint: str = "",
+        rev: str | None = None,
+        top: int = 5,
+        timeout: float | None = None,
+        budget: float = 600,
+        share: Sequence[str] = (),
+    ) -> Report:
+        """Rank the methods that a failure points to. The arguments are those of `fix`."""
+        from ctxrepair.fix.query import FixQuery, locate
+        from ctxrepair.fix.testing.trials import Limits
+
+        limits = Limits(timeout, budget)
+        query = FixQuery(
+            rev=rev, top=top, test=test, limits=limits, share=_as_list(share), error=error, hint=hint
+        )
+        return locate(self._current(), query)
 
     def apply(self, report: FixReport, rank: int = 1, *, everywhere: bool = False) -> FixReport:
         """Write one of the suggestions of `fix` to the working tree. Ranks start at 1.
@@ -109,15 +137,20 @@ class Workspace:
         list_targets: bool = True,
         worktree: bool = False,
         top: int | None = None,
+        unasked: bool = False,
+        anchors: bool = False,
     ) -> CheckReport:
         """Warn of what the staged change, the working tree, a branch or a commit has broken or left out.
 
         With `top`, list that many places however unsure, or all with 0. Without `list_targets`, a report with
-        no warning lists no targets either, and comes sooner.
+        no warning lists no targets either, and comes sooner. `unasked` is for a check that runs all the time:
+        it makes `edits` but no `patch`, and no routine notices. With `anchors`, a warning has a changed line.
         """
         from ctxrepair.check.query import CheckQuery, run_check
 
-        query = CheckQuery(since, commit, history, sensitivity, list_targets, worktree, top)
+        query = CheckQuery(
+            since, commit, history, sensitivity, list_targets, worktree, top, unasked=unasked, anchors=anchors
+        )
         return run_check(self._current(), query)
 
     def apply_warnings(self, report: CheckReport, warnings: Sequence[Result] | None = None) -> CheckReport:
@@ -131,9 +164,15 @@ class Workspace:
         return apply_warnings(self._current().repo, report, report.results if warnings is None else warnings)
 
     def _current(self) -> Project:
-        """The project as it is now, which starts from the index of the last call."""
+        """The project as it is now, with what the earlier calls left in memory."""
         project = open_project(self._path)
         if self._project:
-            project.latest_index = self._project.latest_index
+            project.take_over_memory(self._project)
+        project.unsaved = {path: text.encode(errors="replace") for path, text in self.unsaved.items()}
         self._project = project
         return project
+
+
+def _as_list(names: Sequence[str]) -> list[str]:
+    """A lone string would pass for a sequence of letters."""
+    return [names] if isinstance(names, str) else list(names)

@@ -1,6 +1,7 @@
 """Pairs of places that the check must never bring up, in a file that a team can commit."""
 
 import re
+from collections.abc import Mapping
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, printable
@@ -37,9 +38,11 @@ def line_of(pair: Pair) -> str:
     return f"{min(pair)} <-> {max(pair)}"
 
 
-def read_dismissals(repo: Repository, commit: str | None) -> set[Pair]:
-    """From the working tree, so that a dismissal counts at once; failing that, from the commit."""
-    if repo.root and (repo.root / FILE).is_file():
+def read_dismissals(repo: Repository, commit: str | None, unsaved: Mapping[str, bytes] = {}) -> set[Pair]:
+    """From an editor or the working tree, so that a dismissal counts at once; or else from the commit."""
+    if FILE in unsaved:
+        content = unsaved[FILE]
+    elif repo.root and (repo.root / FILE).is_file():
         content = (repo.root / FILE).read_bytes()
     else:
         content = repo.git("cat-file", "blob", f"{commit}:{FILE}", check=False)

@@ -11,7 +11,7 @@ from ctxrepair.check.report import CheckReport
 from ctxrepair.check.sides import find_sides
 from ctxrepair.check.sources import find_certain, find_doubts
 from ctxrepair.errors import CtxError
-from ctxrepair.feedback import notice, plural, recorded
+from ctxrepair.feedback import checkpoint, notice, plural, recorded
 from ctxrepair.index.project import Project
 from ctxrepair.repo.settings import SENSITIVITIES
 from ctxrepair.repo.state import Replay
@@ -32,7 +32,7 @@ class CheckQuery:
     worktree: bool = False  # all that is uncommitted; with `since`, that and the branch's commits
     top: int | None = None  # list this many however unsure, or all with 0, in place of the warnings
     until: str = "HEAD"  # where the commits since `since` end
-    unasked: bool = False  # run by a hook, which prints no patch and does not remark on every merge
+    unasked: bool = False  # run by a hook or an editor, which want no diffs and no remark on every merge
     anchors: bool = False  # give each warning its line in the diff
     summary: bool = False  # sum up the changed API and the untested code
 
@@ -71,8 +71,10 @@ def judge(change: Change, query: CheckQuery, early: EarlyReport | None = None) -
     if early:
         early(_report(change, query, certain))
 
+    checkpoint()
     doubts = find_doubts(change, query.history, sensitivity if query.top is None else None, query.unasked)
     doubts = drop_files_done_earlier(drop_dismissed(doubts, change), change)
+    checkpoint()
     return _report(change, query, certain + doubts)
 
 

@@ -1,18 +1,20 @@
 """A repository with its settings and its cache: where every command starts."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from copy import copy
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from ctxrepair.feedback import notice, plural
+from ctxrepair.feedback import checkpoint, notice, plural
 from ctxrepair.index import tables
 from ctxrepair.index.imports.manifests import layout_inputs
 from ctxrepair.index.index import VERSION, Index, derive
+from ctxrepair.index.memory import Memory
 from ctxrepair.index.notices import note_skipped, note_unread, skipped_files, unread_lines
 from ctxrepair.index.survey import surveyed
 from ctxrepair.repo import snapshot as snapshots
@@ -43,18 +45,30 @@ class Project:
     cache: Cache
     replaying: bool = False  # visiting many past commits, whose whole indexes are not worth saving
     commits_read: dict[str, list[FileChange]] = field(default_factory=dict)
-    latest_index: Index | None = None  # the next one is spliced from it
+    unsaved: Mapping[str, bytes] = field(default_factory=dict)  # an editor's buffers, by path
+    memory: Memory = field(default_factory=Memory)
     _shown: dict[str, bool] = field(default_factory=dict)
 
+    def take_over_memory(self, earlier: "Project") -> None:
+        """Only of the same repository with the same settings, so no key need name those."""
+        if earlier.repo == self.repo and earlier.settings == self.settings:
+            self.memory, self._shown = earlier.memory, earlier._shown
+            self._stored_labels = earlier._stored_labels
+
     def snapshot(self, rev: str | None = None) -> Snapshot:
-        """The files of a revision, or of the working tree."""
+        """The files of a revision, or of the working tree with the `unsaved` ones laid over it."""
         if rev is not None:
             return self.at_commit(self.repo.commit(rev))
         on_disk = self._with_history(snapshots.working_tree(self.repo, self._is_source_or_manifest))
-        return surveyed(on_disk, on_disk.labels, self.cache)
+        current = snapshots.with_unsaved(on_disk, self.unsaved, self._is_source_or_manifest)
+        return surveyed(current, current.labels, self.cache)
 
     def at_commit(self, commit: str | None) -> Snapshot:
-        return self._surveyed(snapshots.at_commit(self.repo, commit))
+        key = commit, self.repo.replacements
+        stored = self.memory.get(Snapshot, key) or self.memory.keep(
+            key, snapshots.at_commit(self.repo, commit)
+        )
+        return self._surveyed(replace(stored, repo=self.repo))
 
     def staged(self) -> Snapshot:
         return self._surveyed(self._with_history(snapshots.staged(self.repo)))
@@ -121,15 +135,17 @@ class Project:
 
     def index_of(self, snapshot: Snapshot, paths: Collection[str]) -> Index:
         """Exactly these files, with every method shown."""
+        checkpoint()
         ordered = sorted(paths)
         key = _content_key(snapshot, ordered)
-        if self.latest_index is not None and self.latest_index.key == key:
-            self.latest_index = Index(snapshot, key, self.latest_index.arrays)
+        if (kept := self.memory.get(Index, key)) is not None:
+            index = copy(kept)  # with all that it has worked out so far
+            index.snapshot, index.shown = snapshot, np.ones(len(index), bool)
         elif saved := self.cache.load_arrays(INDEX_KIND, key):
-            self.latest_index = Index(snapshot, key, saved)
+            index = Index(snapshot, key, saved)
         else:
-            self.latest_index = self._build_index(snapshot, ordered, key)
-        return self.latest_index
+            index = self._build_index(snapshot, ordered, key)
+        return self.memory.keep(index.key, index)
 
     def _build_index(self, snapshot: Snapshot, paths: list[str], key: str) -> Index:
         arrays = tables.assemble(
@@ -139,13 +155,14 @@ class Project:
         index = Index(snapshot, key, arrays)
         if len(index.entries) < len(paths):
             index.key = _without_missing(snapshot, paths, list(index.file_numbers))
-        if not self.replaying:
+        if not self.replaying and not snapshot.unsaved:
             self.cache.save_arrays(INDEX_KIND, index.key, arrays)
         return index
 
     def _latest_arrays(self) -> Arrays | None:
-        if self.latest_index is not None:
-            return self.latest_index.arrays
+        """The next index is spliced from these."""
+        if (latest := self.memory.latest(Index)) is not None:
+            return latest.arrays
         return self.cache.load_arrays(INDEX_KIND)
 
     def has_index(self) -> bool:

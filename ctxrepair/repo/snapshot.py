@@ -2,8 +2,8 @@
 
 import os
 import stat
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 from ctxrepair.errors import CtxError
 from ctxrepair.repo.attributes import Conversion, attributes_of, conversions, conversions_among
@@ -30,6 +30,7 @@ class Snapshot:
     converted: dict[str, Conversion] | None = None  # of all its files, if they have been looked up
     languages: dict[str, str] = field(default_factory=dict)  # names, where the extension does not decide
     labels: dict[str, Labels] = field(default_factory=dict)  # of the files that have some
+    unsaved: frozenset[str] = frozenset()  # files as an editor has them: too fleeting to be worth caching
 
     def read_many(self, paths: Iterable[str]) -> dict[str, bytes | None]:
         """An oversized or unreadable file gives None. One that a partial clone lacks is left out."""
@@ -115,6 +116,33 @@ def working_tree(repo: Repository, is_source: Wanted) -> Snapshot:
             if path not in outside_checkout:
                 blobs.pop(path, None)
     return Snapshot(repo, blobs, repo.head(), unstored, stored_as, converted, labels=labels_among(attributes))
+
+
+def with_unsaved(on_disk: Snapshot, buffers: Mapping[str, bytes], is_source: Wanted) -> Snapshot:
+    """The working tree as it will be once an editor has saved these contents."""
+    if not buffers:
+        return on_disk
+    repo = on_disk.repo
+    created = [path for path in buffers if path not in on_disk.blobs and is_source(path)]
+    listed = on_disk.blobs.keys() & buffers.keys() | set(created) - _ignored(repo, created)
+    blobs, unstored = dict(on_disk.blobs), dict(on_disk.unstored)
+    for path in listed:
+        if len(buffers[path]) > size_limit(path):
+            blobs[path], content = _UNREAD + _TOO_LARGE, None
+        else:
+            blobs[path], content = blob_id(repo, buffers[path]), buffers[path]
+        unstored[blobs[path]] = content
+    stored_as = {path: blob for path, blob in on_disk.stored_as.items() if path not in listed}
+    return replace(on_disk, blobs=blobs, unstored=unstored, stored_as=stored_as, unsaved=frozenset(listed))
+
+
+def _ignored(repo: Repository, paths: list[str]) -> set[str]:
+    if not paths:
+        return set()
+    # The dot keeps a name that starts with a colon from being read as a pathspec's magic.
+    question = os.fsencode("".join(f"./{path}\0" for path in paths))
+    listing = os.fsdecode(repo.git("check-ignore", "-z", "--stdin", stdin=question, check=False))
+    return {path.removeprefix("./") for path in listing.split("\0")}
 
 
 def _list_working_files(repo: Repository, is_source: Wanted) -> tuple[dict[str, str], set[str], set[str]]:

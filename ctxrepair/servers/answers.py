@@ -80,6 +80,12 @@ class FixResults:
     notices: list[str]
 
 
+@dataclass(frozen=True)
+class SuspectResults:
+    results: list[MethodResult]
+    notices: list[str]
+
+
 def impact_results(report: Report, notices: list[str]) -> ImpactResults:
     return ImpactResults(
         results=list(map(_method_result, report.results)),
@@ -123,6 +129,10 @@ def fix_results(report: FixReport, notices: list[str]) -> FixResults:
         )
         results.append(result)
     return FixResults(results, _printable_lines(notices))
+
+
+def suspect_results(report: Report, notices: list[str]) -> SuspectResults:
+    return SuspectResults(list(map(_method_result, report.results)), _printable_lines(notices))
 
 
 def _method_result(result: Result) -> MethodResult:

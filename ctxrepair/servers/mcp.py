@@ -14,7 +14,7 @@ from ctxrepair import __version__
 from ctxrepair.api import CtxError, Workspace, quiet
 from ctxrepair.feedback import cancellable, printable
 from ctxrepair.servers import answers
-from ctxrepair.servers.answers import FixResults, ImpactResults, UseResults, WarningResults
+from ctxrepair.servers.answers import FixResults, ImpactResults, SuspectResults, UseResults, WarningResults
 
 
 class StrictServer(MCPServer):
@@ -71,15 +71,32 @@ def build_server(workspace: Workspace) -> MCPServer:
             return answers.use_results(workspace.uses(target, rev=rev), notices)
 
     @tool
-    def fix(place: str, insert: bool = False, top: int = 5, models: tuple[str, ...] = ()) -> FixResults:
+    def fix(
+        place: str | None = None,
+        error: str | None = None,
+        hint: str = "",
+        insert: bool = False,
+        top: int = 5,
+        models: tuple[str, ...] = (),
+    ) -> FixResults:
         """Suggest fixes for PATH:LINE, PATH:LINE-END or a method. Nothing is applied.
 
+        `error` is the text that a failed test, a compiler or a linter printed; with it, `place` may be left
+        out. `hint` says in words what is wrong.
         `replacement` is the whole new text of lines `line` to `end_line`. With `insert`, the lines are right
         but code is missing after them. `models` ["edits"] is the quickest.
         """
         with answering() as notices:
-            report = workspace.fix(place, insert=insert, top=top, models=models)
+            if place is None and error is None:
+                raise CtxError("give the faulty `place`, as in src/Foo.java:42, or a failure's `error`")
+            report = workspace.fix(place, error=error, hint=hint, insert=insert, top=top, models=models)
         return answers.fix_results(report, notices)
+
+    @tool
+    def locate(error: str, hint: str = "", top: int = 5) -> SuspectResults:
+        """Rank the methods likely to hold a bug, from the text that a failed test or a compiler printed."""
+        with answering() as notices:
+            return answers.suspect_results(workspace.locate(error, hint=hint, top=top), notices)
 
     @tool
     def check(

@@ -19,7 +19,7 @@ def test_the_server_answers_from_the_current_files_and_writes_nothing(bank):
         async with Client(stdio_client(server)) as client:
             tools = (await client.list_tools()).tools
             assert {tool.name: tool.annotations.read_only_hint for tool in tools} == dict.fromkeys(
-                ("impact", "uses", "fix", "check"), True
+                ("impact", "uses", "fix", "locate", "check"), True
             )
             assert not any({"test", "apply"} & tool.input_schema["properties"].keys() for tool in tools)
 
@@ -48,6 +48,12 @@ def test_the_server_answers_from_the_current_files_and_writes_nothing(bank):
             assert [each["symbol"] for each in warnings] == ["bank.Ledger#totalCredits()"]
             assert "+            sum += entry.amount() * entry.rate() / 1000;\n" in warnings[0]["patch"]
             assert "    for i in range(len(items)):\n" in [each["replacement"] for each in fixes]
+
+            trace = 'File "loop.py", line 4, in total\nIndexError: list index out of range'
+            assert (await results("locate", error=trace))[0]["symbol"] == "loop.total"
+            assert (await results("fix", error=trace, hint="one too far", models=["edits"]))[0][
+                "path"
+            ] == "loop.py"
 
             refused = await client.call_tool("impact", {"targets": ["totalDebit"]})
             assert refused.is_error
