@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ctxrepair.feedback import plural
 from ctxrepair.fix.members.member import Lines
+from ctxrepair.fix.patch import Patch
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.lexer import BREAK, Tokens, is_break, nesting, token_spans, without_breaks
 from ctxrepair.syntax.sequences import differences, lines_of
@@ -71,6 +72,17 @@ def changed_spans(old: Passage, new: Passage) -> tuple[list[Span], list[Span]]:
     return removed, added
 
 
+def describe_patch(patch: Patch) -> str:
+    parts = []
+    if patch.replacement != patch.old or not patch.further:
+        parts.append(describe(patch.file.language, patch.old, patch.replacement))
+    if repeats := sum(edit.line <= edit.end_line for edit in patch.further):
+        parts[0] += f", here and on {plural(repeats, 'more line')}"
+    if patch.imported:
+        parts.append("imports " + ", ".join(f"`{name}`" for name in patch.imported))
+    return ", and ".join(parts)
+
+
 def describe(language: Language, old_lines: Lines, new_lines: Lines) -> str:
     old = Passage.of(language, old_lines)
     new = Passage.of(language, new_lines)
@@ -98,7 +110,7 @@ def _line_change(old: Passage, new: Passage) -> str | None:
         start = sum(map(len, after[:number])) + breaks
         quote = new.quote(_rest_of_line(new.tokens, start))
         if added[0][:1] == ("if",):
-            return f"adds the guard {quote}"
+            return f"adds the guard {quote}{_way_out(added)}"
         return f"adds {quote}"
     if len(after) > len(before):
         return "repeats a line"
@@ -108,6 +120,18 @@ def _line_change(old: Passage, new: Passage) -> str | None:
     if deleted == 1 and not after:
         return "deletes the line"
     return f"deletes {plural(deleted, 'line')}"
+
+
+def _way_out(guard: list[Tokens]) -> str:
+    """Guards with one condition differ only in how they leave."""
+    if len(guard) < 2 or guard[1][:1] not in (("return",), ("continue",), ("break",)):
+        return ""
+    statement = "".join(guard[1][1:]).removesuffix(";")
+    if guard[1][0] != "return":
+        return f" to {guard[1][0]}"
+    if not statement or len(statement) > LONGEST_QUOTE // 2:
+        return " to return"
+    return f" to return `{statement}`"
 
 
 def _code_of_lines(passage: Passage) -> list[Tokens]:
@@ -132,9 +156,7 @@ def _token_change(language: Language, old: Passage, new: Passage) -> str:
         moved = Span(first.removed.start, max(last.removed.end, first.removed.start + 1))
         return f"reorders {old.quote(moved)}"
     if len(changes) == 1:
-        if first.removed.is_empty and new.tokens_in(first.added) == (language.idioms.negation,):
-            return "negates the condition"
-        return _replacement(old, new, first)
+        return _purpose(language, old, new, first) or _replacement(old, new, first)
     if len(changes) == 2 and (wrapping := _wrapping(old, new, first, last)):
         return wrapping
     distinct = {(old.tokens_in(change.removed), new.tokens_in(change.added)) for change in changes}
@@ -143,6 +165,27 @@ def _token_change(language: Language, old: Passage, new: Passage) -> str:
     all_removed = Span(first.removed.start, last.removed.end)
     all_added = Span(first.added.start, last.added.end)
     return _replacement(old, new, SpanPair(all_removed, all_added))
+
+
+def _purpose(language: Language, old: Passage, new: Passage, change: SpanPair) -> str | None:
+    """Words for the changes whose tokens say little by themselves."""
+    removed, added = old.tokens_in(change.removed), new.tokens_in(change.added)
+    start, end = change.added
+    if added[:1] == ("?.",) and removed in ((), (".",)):
+        return f"allows for a null before {new.quote(Span(start, end + 1))}"
+    if removed:
+        return None
+    if added == (language.idioms.negation,):
+        return "negates the condition"
+    if added == ("await",):
+        return "awaits the result"
+    if added == ("(", ")"):
+        return f"calls {new.quote(Span(start - 1, start))}"
+    if added[0] == "??":
+        return f"falls back on {new.quote(Span(start + 1, end))}"
+    if added[-1] == language.idioms.conjunction:
+        return f"first checks {new.quote(Span(start, end - 1))}"
+    return None
 
 
 def _wrapping(old: Passage, new: Passage, opening: SpanPair, closing: SpanPair) -> str | None:

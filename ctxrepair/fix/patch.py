@@ -57,23 +57,38 @@ class SourceFile:
 
 @dataclass(frozen=True)
 class Patch:
+    """`replacement` is the new text of `line` to `end_line`, the place of the bug."""
+
     file: SourceFile
     line: int
     end_line: int
     replacement: Lines
+    further: tuple[LineEdit, ...] = ()  # what goes with it on other lines of the file
+    imported: tuple[str, ...] = ()  # the names that some of those edits import
 
     @property
     def old(self) -> Lines:
-        return self.file.lines[self.line - 1 : self.end_line]
+        return self.lines_replaced_by(self.edit)
 
     @property
     def edit(self) -> LineEdit:
         return LineEdit(self.file.path, self.line, self.end_line, self.replacement)
 
     @property
+    def edits(self) -> list[LineEdit]:
+        """All of them, from the top of the file down."""
+        return sorted([self.edit, *self.further])
+
+    @property
     def text(self) -> str:
         """The replacement with line ends."""
-        return new_text(self.file.written_lines, self.edit)
+        return self.text_of(self.edit)
+
+    def text_of(self, edit: LineEdit) -> str:
+        return new_text(self.file.written_lines, edit)
+
+    def lines_replaced_by(self, edit: LineEdit) -> Lines:
+        return self.file.lines[edit.line - 1 : edit.end_line]
 
     @property
     def content(self) -> bytes:
@@ -123,6 +138,9 @@ def _rewritten(
 
 
 def _patched(file: SourceFile, patches: list[Patch]) -> bytes:
-    """The file with those of the patches that are for it."""
-    edits = [patch.edit for patch in patches if patch.file.path == file.path]
-    return file.source.encode(edited_text(file.written_lines, edits))
+    """The file with those of the patches that are for it. An import that several need is added once."""
+    edits = []
+    for patch in patches:
+        if patch.file.path == file.path:
+            edits += patch.edits
+    return file.source.encode(edited_text(file.written_lines, dict.fromkeys(edits)))

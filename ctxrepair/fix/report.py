@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ctxrepair.fix.describe import describe
+from ctxrepair.fix.describe import describe_patch
 from ctxrepair.fix.patch import Patch
 from ctxrepair.syntax.language import Language
 
@@ -49,7 +49,7 @@ class Suggestion:
 
     @property
     def description(self) -> str:
-        return describe(self.patch.file.language, self.patch.old, self.patch.replacement)
+        return describe_patch(self.patch)
 
     def to_json(self) -> dict[str, object]:
         windows = {member: self.windows(member) for member in self.sources if self.windows(member)}
@@ -135,4 +135,10 @@ def dialect_for(patch: Patch) -> Language:
 
 def _patch_json(patch: Patch) -> dict[str, object]:
     place = {"path": patch.file.path, "line": patch.line, "end_line": patch.end_line}
-    return {**place, "replacement": patch.text, "patch": patch.diff}
+    fields: dict[str, object] = {**place, "replacement": patch.text, "patch": patch.diff}
+    if patch.further:
+        fields["further_edits"] = [
+            {"line": edit.line, "end_line": edit.end_line, "replacement": patch.text_of(edit)}
+            for edit in sorted(patch.further)
+        ]
+    return fields

@@ -31,7 +31,7 @@ FEWEST_NAMES = 2
 def find_twins(project: Project, patch: Patch) -> tuple[Twin, ...]:
     """To be called while the file still holds the bug."""
     site = BugSite(bug_at(patch.file, patch.line, patch.end_line))
-    if not site.method or not site.tokens:
+    if not site.method or not site.tokens or patch.replacement == patch.old:
         return ()
     methods = _related_methods(project, patch, site.method.name)
     locator = Locator(project, project.snapshot(), on_disk=True)
@@ -65,7 +65,10 @@ def _related_methods(project: Project, patch: Patch, method_name: str) -> list[P
 
 
 def _lines_of(patch: Patch) -> set[tuple[str, int]]:
-    return {(patch.file.path, line) for line in range(patch.line, patch.end_line + 1)}
+    lines: set[tuple[str, int]] = set()
+    for edit in patch.edits:
+        lines.update((edit.path, line) for line in range(edit.line, edit.end_line + 1))
+    return lines
 
 
 def _twins_in(file: SourceFile, method: Place, site: BugSite, fixed: Tokens) -> Iterator[Patch]:

@@ -1,5 +1,6 @@
 """Suggestions for people: each a heading and a small diff, with the changed tokens highlighted."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
@@ -13,6 +14,7 @@ from ctxrepair.fix.members.member import Lines
 from ctxrepair.fix.patch import Patch
 from ctxrepair.fix.report import FixReport, Suggestion, TestRuns, Twin
 from ctxrepair.syntax.alignment import common_ends
+from ctxrepair.syntax.language import Language
 
 WIDTH = 80
 INDENT = " " * 5  # as wide as a rank with its full stop
@@ -39,6 +41,30 @@ def print_suggestions(report: FixReport, only: int | None = None) -> None:
         advice = "These are all long shots. Check the line, or try many more with --test CMD."
         lines += ["", styled(advice, fg="yellow")]
     click.echo("\n".join(lines))
+
+
+def quickfix(report: FixReport) -> Iterator[str]:
+    """`path:line:column: message` for each suggestion, at the first character that it changes."""
+    for rank, suggestion in enumerate(report.results, 1):
+        patch = suggestion.patch
+        label = "passes tests" if report.tests else percentage(suggestion.chance)
+        message = f"{rank}. {suggestion.description} ({label})"
+        if patch.replacement and patch.replacement != patch.old:
+            message += ": " + " ".join(line.strip() for line in patch.replacement)
+        message = re.sub(r"(?<=\d): ", " : ", message)  # or Vim takes `"text" ... 1: ` for a file and a line
+        line, column = _first_change(patch)
+        yield printable(f"{patch.file.repo.shown_path(patch.file.path)}:{line}:{column}: {message}")
+
+
+def _first_change(patch: Patch) -> tuple[int, int]:
+    """The line and the column, which editors count in bytes from 1."""
+    same_before, _ = common_ends(patch.old, patch.replacement)
+    row = min(same_before, len(patch.old) - 1)
+    old = patch.old[row]
+    offset = _indent_width(old)
+    if len(patch.replacement) == len(patch.old) and patch.replacement != patch.old:
+        offset, _ = common_ends(old, patch.replacement[row])
+    return patch.line + row, len(old[:offset].encode(errors="replace")) + 1
 
 
 def print_twins(twins: Sequence[Twin]) -> None:
@@ -112,12 +138,19 @@ def _credit(suggestion: Suggestion) -> str:
 
 
 def _diff(patch: Patch) -> Iterator[str]:
+    """The edit at the bug, and then each further one under its line's number."""
+    if patch.replacement != patch.old:
+        yield from _diff_of_lines(patch.file.language, patch.old, patch.replacement)
+    for edit in sorted(patch.further):
+        yield INDENT + styled(f"line {edit.line}:", dim=True)
+        yield from _diff_of_lines(patch.file.language, patch.lines_replaced_by(edit), edit.lines)
+
+
+def _diff_of_lines(language: Language, old: Lines, new: Lines) -> Iterator[str]:
     """The changed lines and one that stays on each side, without the indentation that all share."""
-    same_before, same_after = common_ends(patch.old, patch.replacement)
-    margin = _shared_indent(patch.old + patch.replacement)
-    removed, added = changed_spans(
-        Passage.of(patch.file.language, patch.old), Passage.of(patch.file.language, patch.replacement)
-    )
+    same_before, same_after = common_ends(old, new)
+    margin = _shared_indent(old + new)
+    removed, added = changed_spans(Passage.of(language, old), Passage.of(language, new))
 
     def unchanged(line: str) -> str:
         return f"{INDENT}  {styled(line[margin:].expandtabs(TAB_WIDTH))}"
@@ -133,11 +166,11 @@ def _diff(patch: Patch) -> Iterator[str]:
             line_start += len(line)
 
     if same_before:
-        yield unchanged(patch.old[same_before - 1])
-    yield from changed("-", "red", patch.old, removed)
-    yield from changed("+", "green", patch.replacement, added)
+        yield unchanged(old[same_before - 1])
+    yield from changed("-", "red", old, removed)
+    yield from changed("+", "green", new, added)
     if same_after:
-        yield unchanged(patch.old[-same_after])
+        yield unchanged(old[-same_after])
 
 
 def _shared_indent(lines: Lines) -> int:

@@ -42,8 +42,10 @@ def remoteness(distance: int) -> int:
     return -distance if distance <= 0 else 2 * distance
 
 
-def expression_nodes(parsed: Parsed, first_row: int, end_row: int) -> Iterator[ExpressionNode]:
-    """The expressions that touch some rows, which count from 0."""
+def expression_nodes(
+    parsed: Parsed, first_row: int, end_row: int, in_strings: bool = False
+) -> Iterator[ExpressionNode]:
+    """The expressions that touch some rows, which count from 0. With `in_strings`, interpolated ones too."""
     line_starts = parsed.line_starts
     start = line_starts[first_row]
     end = line_starts[min(end_row, len(line_starts) - 1)]
@@ -54,7 +56,7 @@ def expression_nodes(parsed: Parsed, first_row: int, end_row: int) -> Iterator[E
         node, is_condition = waiting.pop()
         if _EXPRESSION.match(node.type):
             yield ExpressionNode(node, is_condition and node.type != "parenthesized_expression")
-        if "string" in node.type or not node.named_child_count:
+        if ("string" in node.type and not in_strings) or not node.named_child_count:
             continue
         condition = node.child_by_field_name("condition")
         name = node.child_by_field_name("name")
