@@ -16,7 +16,7 @@ def drop_dismissed(candidates: list[Candidate], change: Change) -> list[Candidat
     candidates = [each for each in candidates if each.result.method.path != dismissals.FILE]
     if not candidates:
         return []
-    dismissed = dismissals.read_dismissals(change.new.repo, change.new.commit)
+    dismissed = dismissals.read_dismissals(change.new.repo, change.new.commit, change.project.unsaved)
     if not dismissed:
         return candidates
     change.new_texts.prepare(candidate.result.method.path for candidate in candidates)
