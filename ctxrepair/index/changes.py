@@ -20,7 +20,6 @@ from ctxrepair.syntax.recovery import readable
 from ctxrepair.text import Unreadable, decode
 
 FILES_PER_READ = 50
-LARGEST_KEPT = 150_000  # nodes in a file's two versions; larger trees make room for indexing
 
 
 @dataclass(frozen=True)
@@ -86,9 +85,8 @@ def _changes(old: Snapshot, new: Snapshot, paths: list[str]) -> Iterator[tuple[s
             except Unreadable as problem:
                 skipped[path] = str(problem)
                 continue
-            if parsed.node_count + edited.node_count > LARGEST_KEPT:
-                parsed.release_tree()
-                edited.release_tree()
+            parsed.release_large_tree()  # to make room for indexing
+            edited.release_large_tree()
             for change in changes:
                 yield path, change
     note_skipped(skipped)

@@ -1,13 +1,15 @@
 """What the recent commits changed: files at once, and methods only when a query asks for them."""
 
 import marshal
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ctxrepair.batches import batches
+from ctxrepair.feedback import progress
 from ctxrepair.index import tables
 from ctxrepair.index.identity import history_key
 from ctxrepair.index.project import Project
@@ -15,6 +17,7 @@ from ctxrepair.index.schema import Column, Table
 from ctxrepair.index.survey import surveyed
 from ctxrepair.repo import log
 from ctxrepair.repo.blobs import read_blobs, size_limit
+from ctxrepair.repo.git import Repository
 from ctxrepair.repo.log import Commit, FileChange
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.store.arrays import Arrays
@@ -28,7 +31,8 @@ if TYPE_CHECKING:
 
 VERSION = 3
 MOST_FILES_IN_COMMIT = 25  # a larger commit is a sweep, and says little about what belongs together
-CHANGES_PER_READ = 25
+CHANGES_PER_JOB = 40
+FEWEST_JOBS_FOR_WORKERS = 8  # each worker compiles the queries anew
 
 
 class EditedMethods(NamedTuple):
@@ -234,40 +238,40 @@ def _edited_in(project: Project, changes: Iterable[FileChange]) -> dict[FileChan
         else:
             unread.append(change)
 
-    unread.sort(key=lambda change: change.path)
-    for batch in batches(unread, CHANGES_PER_READ):  # saved as it goes, since the hook may be cut short
-        to_store = {}
-        for change, methods in _compare(project, batch):
-            edited[change] = methods
-            to_store[keys[change]] = marshal.dumps(tuple(methods))
-        project.cache.put_many(kind, to_store)
+    if not unread:
+        return edited
+    from ctxrepair.parallel import map_in_processes
+
+    unread.sort(key=lambda change: change.path)  # the versions of a file are quicker to read together
+    jobs = [(project.repo, batch) for batch in batches(unread, CHANGES_PER_JOB)]
+    run = map_in_processes if len(jobs) >= FEWEST_JOBS_FOR_WORKERS else map
+    for compared in progress(run(_compare, jobs), f"Reading {len(unread):,} past changes", len(jobs)):
+        # They are saved as they come, since the hook may be cut short.
+        project.cache.put_many(
+            kind, {keys[change]: marshal.dumps(tuple(compared[change])) for change in compared}
+        )
+        edited |= compared
     return edited
 
 
-def _compare(project: Project, changes: list[FileChange]) -> Iterator[tuple[FileChange, EditedMethods]]:
-    """Each file's versions come in turn, so that every parse can build on the last."""
-    from ctxrepair.syntax.compare import compare
-    from ctxrepair.syntax.parse import Parsed, parse
+def _compare(job: tuple[Repository, list[FileChange]]) -> dict[FileChange, EditedMethods]:
+    from ctxrepair.syntax.compare import compare_texts
 
+    repo, changes = job
     blobs = {change.old_blob for change in changes} | {change.blob for change in changes}
-    contents = read_blobs(project.repo, blobs, max(size_limit(change.path) for change in changes))
-    last_parsed: dict[str, Parsed] = {}  # of one path only
+    contents = read_blobs(repo, blobs, max(size_limit(change.path) for change in changes))
+    edited = {}
     for change in changes:
         if change.old_blob not in contents or change.blob not in contents:
             continue
         old_content, content = contents[change.old_blob], contents[change.blob]
         language = language_of(change.path, content or b"")
-        if not language or old_content is None or content is None:  # no script after all, or too large
-            yield change, EditedMethods()
-            continue
-        try:
-            new = parse(language, decode(content).text, last_parsed.get(change.path))
-            old = parse(language, decode(old_content).text, new)
-            last_parsed = {change.path: old}
-            method_changes = compare(old, new)
-        except Unreadable:
-            method_changes = []
-        yield change, _by_history_key(change.path, method_changes)
+        method_changes = []
+        if language and old_content is not None and content is not None:  # a script indeed, and not too large
+            with suppress(Unreadable):
+                method_changes = compare_texts(language, decode(old_content).text, decode(content).text)
+        edited[change] = _by_history_key(change.path, method_changes)
+    return edited
 
 
 def _by_history_key(path: str, method_changes: "list[MethodChange]") -> EditedMethods:

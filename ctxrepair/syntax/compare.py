@@ -8,14 +8,17 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
+from ctxrepair.syntax.abridging import abridged
 from ctxrepair.syntax.alignment import common_ends
+from ctxrepair.syntax.embedded import code_in
 from ctxrepair.syntax.extract import definitions
 from ctxrepair.syntax.form import Form, directives_in, form_of, with_double_quotes
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.lexer import CLOSERS, OPENERS, find_tokens, tokenize
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import Method, Outline, Span
-from ctxrepair.syntax.parse import Parsed
+from ctxrepair.syntax.parse import Parsed, parse
+from ctxrepair.syntax.recovery import readable
 
 _F_STRING = re.compile(rb"r?[ft]", re.IGNORECASE)
 
@@ -106,9 +109,20 @@ def compare(old: Parsed, new: Parsed) -> list[MethodChange]:
     if old.code == new.code:
         return []
     prefix, suffix = _unchanged_ends(old, new)
-    before = _versions_between(old, prefix, suffix)
-    after = _versions_between(new, prefix, suffix)
+    return _changes_among(_versions_between(old, prefix, suffix), _versions_between(new, prefix, suffix))
 
+
+@time_limit()
+def compare_texts(language: Language, old: str, new: str) -> list[MethodChange]:
+    """For when the methods' lines do not matter. A long file then costs little more than its edit."""
+    old_code, new_code = code_in(language, old), code_in(language, new)
+    old_text, new_text = abridged(old_code.text, new_code.text)
+    before = _versions_between(parse(old_code.language, old_text), 0, 0)
+    after = _versions_between(parse(new_code.language, new_text), 0, 0)
+    return _changes_among(before, after)
+
+
+def _changes_among(before: list[Version], after: list[Version]) -> list[MethodChange]:
     # What is the same is paired off and forgotten, by the cheapest test first.
     _pair_off(before, after, lambda version: (version.method.local_name, version.written))
     _pair_off(before, after, lambda version: (version.method.local_name, version.essence))
@@ -152,7 +166,7 @@ def _across(parsed: Parsed, edge: int) -> list[Span]:
     """The methods that start before an offset and end after it."""
     spans = [(method.start, method.end) for method in definitions(parsed, (edge, edge + 1)).methods]
     # A query at a decorator does not reach the method below it.
-    node: Node | None = parsed.tree.root_node
+    node: Node | None = readable(parsed).parsed.tree.root_node
     while node and parsed.language.wrappers and node.start_byte <= edge:
         if node.type in parsed.language.wrappers and edge < node.children[-1].start_byte:
             spans.append(node.byte_range)

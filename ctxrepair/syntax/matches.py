@@ -1,5 +1,6 @@
 """Runs a language's query, and puts its matches in the order of the text."""
 
+from enum import IntEnum
 from functools import cache
 from operator import itemgetter
 from pathlib import Path
@@ -18,6 +19,7 @@ LONGEST_PREFIX = 2000  # bytes of decorators, past which a query has to reach fo
 # Each link of a chain such as `a.f().g()` holds a few matches open, and every step visits them all.
 MOST_OPEN_MATCHES = 10_000
 MOST_MATCHES = 200_000  # each takes a kilobyte; 50,000 lines of code have half as many
+_TOO_MANY = f"has over {MOST_MATCHES:,} declarations, calls and comments"
 
 # The capture that says what a match is. Of those that start together, the earlier ones enclose the later.
 DEFINITIONS = ("test", "namespace", "class", "loose", "constructor", "method")
@@ -26,17 +28,37 @@ KINDS = (*DEFINITIONS, "comment", "prototype", "import", "field", "variable", *R
 
 Captures = dict[str, list[Node]]
 Match = tuple[int, str, Node, Captures]  # its start, its kind, and the node of that kind
+Order = tuple[int, int, int, int]
+
+
+class Part(IntEnum):
+    """Of a query file. Each is compiled only when it is needed, and once: C++ takes a fifth of a second."""
+
+    DEFINITIONS = 0
+    REFERENCES = 1
 
 
 def find_matches(parsed: Parsed, with_references: bool, span: Span | None = None) -> list[Match]:
-    language = parsed.language
-    cursor = QueryCursor(compiled_query(language, with_references), match_limit=MOST_OPEN_MATCHES)
+    root = readable(parsed).parsed.tree.root_node
+    keyed = _keyed_matches(parsed.language, Part.DEFINITIONS, root, span)
+    if with_references:
+        keyed += _keyed_matches(parsed.language, Part.REFERENCES, root, span)
+    if len(keyed) > MOST_MATCHES:
+        raise Unreadable(_TOO_MANY)
+    keyed.sort(key=itemgetter(0))
+    return [match for _, match in keyed]
+
+
+def _keyed_matches(
+    language: Language, part: Part, root: Node, span: Span | None
+) -> list[tuple[Order, Match]]:
+    cursor = QueryCursor(compiled_query(language, part), match_limit=MOST_OPEN_MATCHES)
     if span:
         reach = LONGEST_PREFIX if language.prefixes else 0
         cursor.set_byte_range(span[0], span[1] + reach)
     kind_of_pattern: dict[int, int] = {}  # its position in KINDS
-    keyed: list[tuple[tuple[int, int, int, int], Match]] = []
-    for pattern, captures in _run_within_limits(cursor, readable(parsed).parsed.tree.root_node):
+    keyed = []
+    for pattern, captures in _run_within_limits(cursor, root):
         check_time()
         if pattern not in kind_of_pattern:
             kind_of_pattern[pattern] = KINDS.index(next(filter(captures.__contains__, KINDS)))
@@ -49,8 +71,7 @@ def find_matches(parsed: Parsed, with_references: bool, span: Span | None = None
             precedence = pattern  # of several patterns for one definition, the first counts
         order = start, kind_of_pattern[pattern], -node.end_byte, precedence
         keyed.append((order, (start, kind, node, captures)))
-    keyed.sort(key=itemgetter(0))
-    return [match for _, match in keyed]
+    return keyed
 
 
 def _run_within_limits(cursor: QueryCursor, root: Node) -> list[tuple[int, Captures]]:
@@ -62,7 +83,7 @@ def _run_within_limits(cursor: QueryCursor, root: Node) -> list[tuple[int, Captu
     if signals:  # and the caller's handler let the program go on
         return _run_within_limits(cursor, root)
     if len(matches) > MOST_MATCHES:
-        raise Unreadable(f"has over {MOST_MATCHES:,} declarations, calls and comments")
+        raise Unreadable(_TOO_MANY)
     if cursor.did_exceed_match_limit:
         raise Unreadable("has too long a chain of calls, operators or declarations")
     check_time()
@@ -89,9 +110,9 @@ def _with_wrappers(language: Language, node: Node) -> Node:
 
 
 @cache
-def compiled_query(language: Language, with_references: bool) -> Query:
+def compiled_query(language: Language, part: Part) -> Query:
     texts = []
     for name in (language.query, *language.more_queries):
         text = (Path(__file__).with_name("languages") / name).read_text(encoding="utf-8")
-        texts.append(text if with_references else text.partition("\n; References\n")[0])
+        texts.append(text.partition("\n; References\n")[::2][part])
     return Query(grammar(language), "\n".join(texts))

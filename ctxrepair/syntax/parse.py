@@ -2,11 +2,13 @@
 
 import time
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
+from weakref import WeakValueDictionary
 
 import numpy as np
 import tree_sitter
@@ -19,9 +21,8 @@ from ctxrepair.syntax.limits import check_density, check_time, out_of_time, time
 
 CHUNK_BYTES = 1024  # the clock is read once a chunk
 LARGEST_REUSED = 300_000  # nodes, which tell memory better than bytes do: comments take none
-# The hook reads each changed file for several purposes, so the last trees are kept: some 20 MB of them.
-MOST_KEPT_FILES = 16
-MOST_KEPT_NODES = 200_000
+LARGEST_KEPT = 750_000  # bytes of code; a larger tree is dropped as soon as it has served
+MOST_KEPT = 4  # files that nothing holds any more, since a server is soon asked about them again
 
 
 @dataclass(eq=False)
@@ -29,21 +30,31 @@ class Parsed:
     language: Language
     written: bytes  # UTF-8, with LF for CRLF
     code: bytes  # what the tree's offsets refer to: the same, with LF for a lone CR too, and the ending
-    _tree: tree_sitter.Tree | None
+    _tree: tree_sitter.Tree | None = None
+    _like: "Parsed | None" = None  # a version to build the tree on
+    # What `recovery.readable` found, once it has been asked.
+    unread: list[tuple[int, int]] | None = None
+    mended: "Parsed | None" = None
 
     @property
     def tree(self) -> tree_sitter.Tree:
-        if self._tree is None:
-            self._tree = tree_sitter.Parser(grammar(self.language)).parse(self.code)
-        return self._tree
+        return self._tree or self.build_tree()
 
-    def release_tree(self) -> None:
+    @time_limit()
+    def build_tree(self) -> tree_sitter.Tree:
+        like, self._like = self._like, None
+        tree = None
+        if like and like.language is self.language and not like.tree.root_node.has_error:
+            tree = _parse_in_time(self.language, self.code, _edited_tree(like, self.code))
+        if not tree or tree.root_node.has_error:  # recovery from an error depends on the old tree
+            tree = _parse_in_time(self.language, self.code)
+        self._tree = tree
+        return tree
+
+    def release_large_tree(self) -> None:
         """A tree takes many times the memory of its text. It is parsed again if it is wanted again."""
-        self._tree = None
-
-    @cached_property
-    def node_count(self) -> int:
-        return self.tree.root_node.descendant_count
+        if len(self.code) > LARGEST_KEPT:
+            self._tree = self._like = self.unread = self.mended = None
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -55,7 +66,9 @@ class Parsed:
         return bisect_right(self.line_starts, offset)
 
 
-_kept: dict[tuple[Language, bytes], Parsed] = {}
+# The check reads each changed file for several purposes, and all of them share one tree.
+_in_use: WeakValueDictionary[tuple[Language, bytes], Parsed] = WeakValueDictionary()
+_kept: deque[Parsed] = deque(maxlen=MOST_KEPT)
 
 
 @cache
@@ -64,44 +77,29 @@ def grammar(language: Language) -> tree_sitter.Language:
     return tree_sitter.Language(getattr(import_module(module), function)())
 
 
-@time_limit()
 def parse(language: Language, text: str, like: Parsed | None = None) -> Parsed:
     """Parse a file's code. `like`, another version of it, saves time and does not change the result."""
     language, text = code_in(language, text)
     written = text.replace("\r\n", "\n").encode(errors="replace")
-    if parsed := _kept.get((language, written)):
-        return parsed
-    parsed = _parse_anew(language, written, like)
-    _keep(parsed)
+    parsed = _in_use.get((language, written))
+    if not parsed:
+        code = written.replace(b"\r", b"\n") + language.ending
+        check_density(code)
+        parsed = Parsed(language, written, code, _like=like)
+        if not language.simplify:  # outlines are then read from other code, and this tree is seldom wanted
+            parsed.build_tree()
+        elif like:
+            like._like = None  # or else each version would keep all the earlier ones alive
+        _in_use[language, written] = parsed
+    if len(written) <= LARGEST_KEPT and parsed not in _kept:
+        _kept.append(parsed)
     return parsed
 
 
 def parse_fragment(language: Language, code: bytes) -> Parsed:
-    """For one of many trials with pieces of a file that has been parsed. It is not kept."""
+    """For code that was made from a parsed file, such as a piece to try alone. It is not kept."""
     check_time()
     return Parsed(language, code, code + language.ending, _parse_in_time(language, code + language.ending))
-
-
-def _keep(parsed: Parsed) -> None:
-    """The oldest make room."""
-    _kept[parsed.language, parsed.written] = parsed
-    nodes = 0
-    for age, (key, kept) in enumerate(reversed(list(_kept.items()))):
-        nodes += kept.node_count
-        if age >= MOST_KEPT_FILES or nodes > MOST_KEPT_NODES:
-            _kept.pop(key, None)
-
-
-def _parse_anew(language: Language, written: bytes, like: Parsed | None) -> Parsed:
-    code = written.replace(b"\r", b"\n") + language.ending
-    check_density(code)
-    if like and like.language is language and not like.tree.root_node.has_error:
-        if like.written == written:
-            return like
-        tree = _parse_in_time(language, code, _edited_tree(like, code))
-        if not tree.root_node.has_error:  # recovery from an error depends on the old tree
-            return Parsed(language, written, code, tree)
-    return Parsed(language, written, code, _parse_in_time(language, code))
 
 
 def _parse_in_time(language: Language, code: bytes, *old_tree: tree_sitter.Tree) -> tree_sitter.Tree:

@@ -6,7 +6,6 @@ alone, inside the headers of its blocks, and a few tokens that derail the parser
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from tree_sitter import Node
 from ctxrepair.syntax.lexer import CLOSERS, LONGEST_LINE, is_break
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import Span
-from ctxrepair.syntax.parse import Parsed, parse, parse_fragment
+from ctxrepair.syntax.parse import Parsed, parse_fragment
 from ctxrepair.syntax.statements import TokenizedCode
 
 # The work is counted, not timed, so that a file always gives the same result.
@@ -42,19 +41,26 @@ class _Context(NamedTuple):
     depth: int = 0
 
 
-@lru_cache(maxsize=2)  # a comparison asks for each of two versions several times
 def readable(parsed: Parsed) -> Readable:
     """The version of a file from which outlines are read."""
-    language = parsed.language
-    with time_limit():
-        if language.simplify:
-            parsed = _with_code(parsed, language.simplify(parsed.code))
-        blanked = []
-        if _harmful_errors(parsed) and _can_be_mended(parsed):
-            mender = _Mender(parsed)
-            blanked = mender.mend()
-            parsed = _with_code(parsed, bytes(mender.code))
-        return Readable(parsed, sorted([*blanked, *map(_place_of, _harmful_errors(parsed))]))
+    if parsed.unread is None:
+        mended, unread = _recover(parsed)
+        if mended is not parsed:
+            parsed.mended = mended
+        parsed.unread = unread
+    return Readable(parsed.mended or parsed, parsed.unread)
+
+
+@time_limit()
+def _recover(parsed: Parsed) -> Readable:
+    if parsed.language.simplify:
+        parsed = _with_code(parsed, parsed.language.simplify(parsed.code))
+    blanked = []
+    if _harmful_errors(parsed) and _can_be_mended(parsed):
+        mender = _Mender(parsed)
+        blanked = mender.mend()
+        parsed = _with_code(parsed, bytes(mender.code))
+    return Readable(parsed, sorted([*blanked, *map(_place_of, _harmful_errors(parsed))]))
 
 
 def first_unread_line(parsed: Parsed) -> int:
@@ -66,17 +72,17 @@ def first_unread_line(parsed: Parsed) -> int:
 def _with_code(parsed: Parsed, code: bytes) -> Parsed:
     if code == parsed.code:
         return parsed
-    return parse(parsed.language, code.removesuffix(parsed.language.ending).decode(), parsed)
+    return parse_fragment(parsed.language, code.removesuffix(parsed.language.ending))
 
 
 def _harmful_errors(parsed: Parsed) -> list[Node]:
-    errors = _errors_in(parsed)
+    errors = syntax_errors(parsed)
     if parsed.language.family == "c":  # macros cause small errors everywhere, which cost no method
         return [error for error in errors if _may_spread(parsed, error)]
     return errors
 
 
-def _errors_in(parsed: Parsed) -> list[Node]:
+def syntax_errors(parsed: Parsed) -> list[Node]:
     """The outermost ones. A line end that the parser had to imagine has no node, and does no harm."""
     errors = []
     waiting = [parsed.tree.root_node]
@@ -225,7 +231,7 @@ class _Mender:
         self.blanked.append(span)
 
     def _parses(self, context: _Context, text: bytes) -> bool:
-        return not _errors_in(self._trial(context, text))
+        return not syntax_errors(self._trial(context, text))
 
     def _derails(self, context: _Context, text: bytes) -> bool:
         """Where the parser keeps an error inside the statement, its guess is better than a blank."""
@@ -234,7 +240,7 @@ class _Mender:
             return True
         if not text.endswith((b";", b"}")):  # nothing stops the error from taking in the next statement
             return True
-        return any(_may_spread(trial, error) for error in _errors_in(trial))
+        return any(_may_spread(trial, error) for error in syntax_errors(trial))
 
     def _trial(self, context: _Context, text: bytes) -> Parsed:
         code = context.before + text + context.after + b"\n"

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import click
 
-from ctxrepair.check.sources import prepare
+from ctxrepair.check.preparing import prepare
 from ctxrepair.cli.options import format_option
 from ctxrepair.cli.output.terminal import print_json
 from ctxrepair.feedback import printable

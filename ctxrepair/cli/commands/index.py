@@ -2,7 +2,7 @@
 
 import click
 
-from ctxrepair.check.sources import prepare
+from ctxrepair.check.preparing import prepare
 from ctxrepair.cli.options import encoder_option, format_option, rev_option
 from ctxrepair.cli.output.terminal import print_json
 from ctxrepair.errors import CtxError
@@ -41,8 +41,7 @@ def command(
 
 def _build(project: Project, rev: str | None, encoder: str | None) -> None:
     snapshot = project.snapshot(rev)
-    prepare(project, snapshot)
-    index = project.index(snapshot)
+    index = prepare(project, snapshot)
     report_skipped(index)
     if len(index):  # one ranking reads what all of them share: embeddings and recent history
         open_ranker(project, index, RankingOptions(encoder=encoder)).rank(0)

@@ -12,7 +12,7 @@ from ctxrepair.impact.features.activity import NEVER, FileChanges, least_by_owne
 from ctxrepair.impact.method_history import NOT_INDEXED, MethodEdits, MethodHistory
 from ctxrepair.index.history import History
 from ctxrepair.index.index import Index
-from ctxrepair.store.arrays import Arrays, among, distinct
+from ctxrepair.store.arrays import Arrays, among, best_first, distinct
 
 # How far a query reads, newest first. Each change that is read costs one diff, once.
 CHANGES_OF_FILE = 50
@@ -70,6 +70,19 @@ class HistoryFeatures:
         times = self._history.commits.time
         days = np.maximum(times[:1] - times, 0)[self._commit] / SECONDS_PER_DAY  # a clock may have been wrong
         return FileChanges(self._file, self._commit, days, self._creates_file, self._files_in_commit)
+
+    def likeliest_changes(self, count: int) -> np.ndarray:
+        """Those that `cochange` is the likeliest to read for whichever method is edited next."""
+        file, commit = self._file, self._commit
+        heat = np.bincount(file, self._freshness[commit])[file]
+        by_file = np.argsort(file, kind="stable")
+        newer_in_file = np.arange(len(file)) - np.searchsorted(file[by_file], file[by_file])
+        heat[by_file[newer_in_file >= CHANGES_OF_FILE]] = 0
+        # A commit is read whole only for the few methods that it edited.
+        demand = heat + np.bincount(commit, heat)[commit] / COMMITS_OF_METHOD
+        demand[commit < RECENT_COMMITS] = np.inf
+        wanted = np.flatnonzero((demand > 0) & ~self._creates_file)
+        return np.asarray(self._changes[wanted[best_first(demand[wanted], count)]])
 
     def cochange(self, target: int) -> CoChange:
         # The target's own file says which commits edited it.
