@@ -78,6 +78,17 @@ class ReasonKind(StrEnum):
     NAMED_BY_EDIT = "named-by-edit"
     DECLARES_TARGET = "declares-target"
     OVERRIDES_MEMBER = "overrides-member"
+    # Only from `fix --locate`
+    DIAGNOSED = "diagnosed"
+    FAILS_HERE = "fails-here"
+    IN_TRACE = "in-trace"
+    CALLED_BY_FAILING_LINE = "called-by-failing-line"
+    CALLED_BY_TEST = "called-by-test"
+    REACHED_THROUGH = "reached-through"
+    TEST_NAMED_AFTER = "test-named-after"
+    HOLDS_MESSAGE = "holds-message"
+    WORDS_OF_FAILURE = "words-of-failure"
+    UNCOMMITTED = "uncommitted"
 
 
 class Location(NamedTuple):

@@ -163,6 +163,27 @@ def sentence(reason: Reason) -> str:
             return "declares it"
         case ReasonKind.OVERRIDES_MEMBER:
             return f"overrides {names}"
+
+        case ReasonKind.DIAGNOSED:
+            return f"reported{at_line}: {names}"
+        case ReasonKind.FAILS_HERE:
+            return f"fails{at_line}"
+        case ReasonKind.IN_TRACE:
+            return f"in the stack trace{at_line}"
+        case ReasonKind.CALLED_BY_FAILING_LINE:
+            return "called by the line that fails"
+        case ReasonKind.CALLED_BY_TEST:
+            return "called by the test"
+        case ReasonKind.REACHED_THROUGH:
+            return f"reached through {names}"
+        case ReasonKind.TEST_NAMED_AFTER:
+            return f"the test is named after {names}"
+        case ReasonKind.HOLDS_MESSAGE:
+            return f"holds the text of the message{at_line}"
+        case ReasonKind.WORDS_OF_FAILURE:
+            return f"shares the {_noun('word', reason.names)} {names} with the failure"
+        case ReasonKind.UNCOMMITTED:
+            return f"has an uncommitted change{at_line}"
         case _:
             assert_never(reason.kind)
 
