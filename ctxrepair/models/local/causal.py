@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
 
+from ctxrepair.errors import ModelUnavailable
 from ctxrepair.models.local.device import in_batches
 from ctxrepair.models.local.generation import Beam, beam_search
 from ctxrepair.models.local.loading import Model
@@ -12,6 +13,10 @@ from ctxrepair.models.local.tokenizer import Tokenizer
 
 TEXTS_PER_PASS = 48  # attention over a tree is quadratic in its size
 NO_PARENT = -1
+
+# The architectures that are tested to mix tokens only through attention, under the mask and the positions
+# that they are given. A convolution or a recurrence would carry one branch of a tree into the next.
+SCORED_AS_TREE = ("gemma", "gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3", "starcoder2")
 
 
 @dataclass
@@ -39,11 +44,15 @@ class PrefixTree:
 
 
 def log_probabilities(model: Model, prompt: str, continuations: Sequence[str]) -> list[float]:
-    """Of each continuation after the prompt. All go through the network together, as one prefix tree."""
+    """Of each continuation after the prompt. Where the network allows it, all go through as one tree."""
     # A token may span the joint, so each text is encoded whole and the prompt's last token is scored too.
     start = _start_of_text(model)
     given = max(len(start + model.tokenizer.encode(prompt)) - 1, 1)
     texts = [start + model.tokenizer.encode(prompt + continuation) for continuation in continuations]
+    longest = max(map(len, texts), default=0)
+    _insist_on_room(model, longest)
+    if not _can_score_tree(model.network.config, longest):
+        return list(in_batches(texts, 1, partial(_score_plainly, model, given)))
     return list(in_batches(texts, TEXTS_PER_PASS, partial(_score_tree, model, given)))
 
 
@@ -61,6 +70,33 @@ def next_lines(model: Model, prompt: str, indent: str, beams: int, limit: int) -
         line, _, _ = model.tokenizer.decode(beam.ids).partition("\n")
         lines.append((line, beam.log_probability))
     return lines
+
+
+def _insist_on_room(model: Model, tokens: int) -> None:
+    """Rotary positions go on without end. Learned ones do not."""
+    config = model.network.config
+    is_rotary = hasattr(config, "rope_parameters") or hasattr(config, "rope_theta")
+    positions = getattr(config, "max_position_embeddings", None) or 0
+    if 0 < positions < tokens and not is_rotary:
+        raise ModelUnavailable(
+            f"the judge reads only {positions} tokens; lower `input_tokens` in models.toml"
+        )
+
+
+def _can_score_tree(config: Any, longest: int) -> bool:
+    """The tree's mask takes the place of a sliding window's, so that window must hold each whole text."""
+    window = getattr(config, "sliding_window", None) or longest
+    return config.model_type in SCORED_AS_TREE and window >= longest
+
+
+def _score_plainly(model: Model, given: int, texts: Sequence[list[int]]) -> list[float]:
+    """As `_score_tree`, with a pass for each text."""
+    scores = []
+    for ids in texts:
+        logits = model.network(input_ids=model.padded([ids], 0), use_cache=False).logits[0]
+        table = logits[given - 1 : -1].float().log_softmax(-1)
+        scores.append(float(table[range(len(table)), ids[given:]].sum()))
+    return scores
 
 
 def _score_tree(model: Model, given: int, texts: Sequence[list[int]]) -> list[float]:
@@ -94,7 +130,7 @@ def _next_token_log_probabilities(model: Model, tree: PrefixTree, nodes: list[in
         logits_to_keep=torch.tensor(nodes, dtype=torch.long, device=model.device),
         use_cache=False,
     ).logits[0]
-    if len(logits) != len(nodes):  # an architecture that ignores `logits_to_keep`
+    if len(logits) != len(nodes):  # a version of the architecture that ignores `logits_to_keep`
         logits = logits[nodes]
     return logits.float().log_softmax(-1)
 
@@ -111,7 +147,7 @@ def _ancestor_mask(tree: PrefixTree, dtype: Any) -> Any:
 
 
 def _start_of_text(model: Model) -> list[int]:
-    configured = model.network.config.bos_token_id
+    configured = getattr(model.network.config, "bos_token_id", None)
     if model.tokenizer.start or configured is None:
         return model.tokenizer.start
     return [configured]

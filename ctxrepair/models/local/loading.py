@@ -9,6 +9,7 @@ from typing import Any
 from ctxrepair.errors import ModelUnavailable
 from ctxrepair.feedback import shell_word
 from ctxrepair.models.download import fetch, fingerprint, remember_problem
+from ctxrepair.models.local.damage import damaged_file
 from ctxrepair.models.local.device import USE_THE_CPU, choose_device, is_out_of_memory, precision
 from ctxrepair.models.local.llama import load_plain_llama
 from ctxrepair.models.local.tokenizer import Tokenizer
@@ -25,7 +26,7 @@ class Model:
 
     @property
     def padding_id(self) -> int:
-        return int(self.network.config.pad_token_id or 0)
+        return int(getattr(self.network.config, "pad_token_id", None) or 0)
 
     def padded(self, rows: list[list[int]], filler: int) -> Any:
         """Rows of any lengths as one tensor on the device."""
@@ -60,11 +61,17 @@ def load_afresh(spec: ModelSpec, checkpoint: Checkpoint, folder: Path, device: s
     except Exception as error:  # each file format has errors of its own, and some are plain `Exception`
         if is_out_of_memory(error):
             raise ModelUnavailable(f"it does not fit in the memory of {device}; {USE_THE_CPU}") from None
-        if checkpoint.folder or spec.state_dict:
+        damaged = damaged_file(folder, spec.state_dict)
+        if damaged is None:  # not remembered, since another version of a library may load it
+            raise ModelUnavailable(
+                f"{checkpoint} could not be loaded as a '{spec.format}' model ({_first_sentence(error)}); "
+                "check its `format` in models.toml, or upgrade transformers"
+            ) from error
+        if checkpoint.folder or damaged == spec.state_dict:
             cure = "replace its files"
         else:
             cure = f"run `git ctx models pull --force {shell_word(spec.name)}`"
-        problem = f"{checkpoint} is damaged or is no '{spec.format}' model ({_first_sentence(error)}); {cure}"
+        problem = f"{checkpoint} is damaged ({damaged.name} cannot be read); {cure}"
         raise remember_problem(spec, checkpoint, problem) from error
 
 
@@ -100,9 +107,17 @@ def _transformers_network(spec: ModelSpec, folder: Path, dtype: Any) -> Any:
         auto_class = transformers.AutoModelForSeq2SeqLM
     network, report = auto_class.from_pretrained(folder, output_loading_info=True, **options)
     _insist_on_weights(report["missing_keys"])
+    if spec.is_causal and _reads_both_ways(network.config):
+        raise ValueError("it is a masked language model, which sees the tokens that it is to predict")
     if spec.state_dict:
         _load_state_dict(network, spec.state_dict)
     return network
+
+
+def _reads_both_ways(config: Any) -> bool:
+    """transformers loads BERT and its kin as causal models too, without making them so."""
+    is_masked = type(config) in import_transformers().MODEL_FOR_MASKED_LM_MAPPING
+    return is_masked and not getattr(config, "is_decoder", False)
 
 
 def _load_state_dict(network: Any, path: Path) -> None:

@@ -21,6 +21,21 @@ def test_a_damaged_file_is_named_until_it_is_replaced(own_models, tiny_t5, tmp_p
     assert load_member("mine", CPU).name == "mine"
 
 
+def test_a_librarys_error_is_neither_called_damage_nor_remembered(own_models, tiny_t5, tmp_path, monkeypatch):
+    import transformers
+
+    def lacking(*_, **__):
+        raise ImportError("this needs the package einops")
+
+    own_models(mine={"folder": shutil.copytree(tiny_t5, tmp_path / "copy"), "format": "infill"})
+    with monkeypatch.context() as patch:
+        patch.setattr(transformers.AutoModelForSeq2SeqLM, "from_pretrained", lacking)
+        with pytest.raises(ModelUnavailable, match="needs the package einops") as refusal:
+            load_member("mine", CPU)
+    assert "is damaged" not in str(refusal.value)
+    assert load_member("mine", CPU).name == "mine"
+
+
 class Payload:
     def __init__(self, path):
         self.path = path
