@@ -8,7 +8,7 @@ from ctxrepair.models.schema import Table, read_file, read_model
 from ctxrepair.models.spec import Checkpoint, ModelSpec
 from ctxrepair.packaged import packaged
 
-FOLDER_DESCRIPTION = "model.toml"  # `git ctx train fix` leaves one in its folder
+FOLDER_DESCRIPTION = "model.toml"  # `git ctx train fix` and `train encoder` leave one in their folder
 # What holds for one source only, and is dropped when the user names another.
 KEYS_OF_THE_SOURCE = ("hub", "folder", "revision", "download_mb", "judge_weight", "credit_per_token")
 
@@ -17,9 +17,14 @@ class Catalog(NamedTuple):
     tables: dict[str, Table]  # each model's keys, by its name
     default_members: list[str]  # of `fix`, beside the built-in one
     gpu_encoder: str  # what `--encoder auto` takes when there is a GPU
+    own_models: list[str]  # the names that the user's file adds
+    own_defaults: list[str]  # the keys of `[defaults]` that it sets
 
     def specs(self) -> list[ModelSpec]:
         return [self.find(name) for name in self.tables]
+
+    def knows(self, name: str) -> bool:
+        return name in self.tables or _is_trained_folder(name)
 
     def find(self, name: str) -> ModelSpec:
         """The model of that name, or else the trained folder at that path."""
@@ -29,7 +34,7 @@ class Catalog(NamedTuple):
             return _spec(name, {"folder": Path(name).expanduser().absolute()})
         raise CtxError(
             f"there is no model '{name}'; name one of {', '.join(self.tables)}, "
-            "or the path of a folder from `git ctx train fix`"
+            "or the path of a folder from `git ctx train fix` or `train encoder`"
         )
 
 
@@ -41,12 +46,15 @@ def user_file() -> Path:
 
 def load_catalog() -> Catalog:
     tables, defaults = read_file(packaged("models.toml"))
+    user_tables: dict[str, Table] = {}
+    user_defaults: Table = {}
     if (path := user_file()).exists():
         user_tables, user_defaults = read_file(path)
-        defaults |= user_defaults
-        for name, table in user_tables.items():
-            tables[name] = _overridden(tables.get(name, {}), table)
-    return Catalog(tables, defaults["fix"], defaults["gpu_encoder"])
+    own_models = [name for name in user_tables if name not in tables]
+    defaults |= user_defaults
+    for name, table in user_tables.items():
+        tables[name] = _overridden(tables.get(name, {}), table)
+    return Catalog(tables, defaults["fix"], defaults["gpu_encoder"], own_models, list(user_defaults))
 
 
 def _is_trained_folder(path: str) -> bool:
@@ -75,12 +83,13 @@ def _spec(name: str, table: Table) -> ModelSpec:
 
 
 def _with_folder_description(table: Table) -> Table:
-    """A folder from `train fix` supplies the keys that the table lacks."""
+    """A trained folder supplies the keys that the table lacks."""
     if "folder" not in table or not (table["folder"] / FOLDER_DESCRIPTION).is_file():
         return table
     described = read_model(table["folder"] / FOLDER_DESCRIPTION)
     combined = described | table
-    if "format" in described:
-        # The folder knows it better than a shipped entry whose name it takes.
-        combined["format"] = described["format"]
+    for key in ("format", "folder"):
+        # The folder knows these better: its weights may lie inside, and it may take a shipped entry's name.
+        if key in described:
+            combined[key] = described[key]
     return combined

@@ -30,6 +30,17 @@ def pull(spec: ModelSpec, checkpoint: Checkpoint, again: bool) -> Path:
     return fetch(spec, checkpoint)
 
 
+def has_libraries() -> bool:
+    """The small install has none of what runs a model."""
+    return bool(find_spec("torch") and find_spec("transformers"))
+
+
+def is_here(spec: ModelSpec) -> bool:
+    """Whether the model has weights on this machine, and can run with no download."""
+    checkpoints = spec.all_checkpoints()
+    return has_libraries() and bool(checkpoints) and all(map(local_folder, checkpoints))
+
+
 def local_folder(checkpoint: Checkpoint) -> Path | None:
     """The checkpoint's folder, if all of it is on this machine."""
     folder = checkpoint.folder or hub.cached_folder(checkpoint)
@@ -66,7 +77,7 @@ def _problem_key(spec: ModelSpec, checkpoint: Checkpoint) -> str:
 
 
 def _setup_problem(spec: ModelSpec, checkpoint: Checkpoint) -> str | None:
-    if not (find_spec("torch") and find_spec("transformers")):
+    if not has_libraries():
         return "torch and transformers are not installed; install ctxrepair[neural]"
     if checkpoint.folder and not local_folder(checkpoint):
         return f"{checkpoint} lacks config.json or the weights; correct `folder` in models.toml"

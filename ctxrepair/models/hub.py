@@ -65,13 +65,18 @@ def download(spec: ModelSpec, checkpoint: Checkpoint, again: bool) -> None:
 
     listing = model_info(checkpoint.hub, revision=checkpoint.revision, timeout=SECONDS_FOR_THE_HUB_TO_ANSWER)
     offered = [file.rfilename for file in listing.siblings or []]
-    size = f"about {spec.download_mb} MB" if spec.download_mb else "size not given in models.toml"
-    notice(f"downloading {spec.name} ({checkpoint.hub}, {size}) to {_ask_for_cache()}")
+    notice(f"downloading {spec.name} ({checkpoint.hub}, {size_of(spec)}) to {_ask_for_cache()}")
     try:
         for name in _files_to_download(offered):
             hf_hub_download(checkpoint.hub, name, revision=checkpoint.revision, force_download=again)
     finally:
         forget_folder(checkpoint)
+
+
+def size_of(spec: ModelSpec) -> str:
+    if spec.download_mb:
+        return f"about {spec.download_mb} MB"
+    return "size not given in models.toml"
 
 
 def cause_of(error: BaseException) -> str:

@@ -11,10 +11,10 @@ from ctxrepair.store.cache import cache_root
 SECONDS_KEPT = 24 * 3600
 
 
-def recall(key: str) -> str | None:
+def recall(key: str, seconds: float = SECONDS_KEPT) -> str | None:
     with suppress(OSError, ValueError):
         age = time.time() - int(_file(key).stat().st_mtime)
-        if 0 <= age < SECONDS_KEPT:
+        if 0 <= age < seconds:
             return _file(key).read_bytes().decode(errors="surrogatepass") or None
     return None
 

@@ -170,7 +170,7 @@ def test_a_mistake_is_named_with_its_file(ctx, own_models, text, complaint):
 def test_fix_names_a_refused_model_in_one_line_and_the_rest_answer(repo, own_models, hub, tiny_llama):
     own_models(smollm={"folder": tiny_llama})
     repo.commit({"a.py": "def last(items):\n    return items[len(items)]\n"})
-    done = repo.ctx("fix", "a.py:2", "--json")
+    done = repo.ctx("fix", "a.py:2", "--models", "edits,codet5,smollm", "--json")
     report = json.loads(done.stdout)
     assert {model["name"]: model["used"] for model in report["models"]} == {
         "edits": True,

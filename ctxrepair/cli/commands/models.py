@@ -40,7 +40,7 @@ def pull(names: tuple[str, ...], force: bool) -> None:
     catalog = load_catalog()
     if not names:
         names = tuple(catalog.default_members)
-        if expected_device(read_settings().device) != "cpu":
+        if expected_device(read_settings().device) != "cpu" and catalog.gpu_encoder != "lexical":
             names += (catalog.gpu_encoder,)
     specs = [catalog.find(name) for name in names]
     problems = []
@@ -78,7 +78,7 @@ def _state_and_reason(spec: ModelSpec) -> tuple[str, str | None]:
     for checkpoint in spec.all_checkpoints():
         if problem := download.known_problem(spec, checkpoint):
             return "unavailable", problem
-    if all(map(download.local_folder, spec.all_checkpoints())):
+    if download.is_here(spec):
         return "ready", None
     return "not downloaded", None
 

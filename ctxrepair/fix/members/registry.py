@@ -16,8 +16,9 @@ BUILT_IN: dict[str, Callable[[Project, int], Member]] = {engine.NAME: engine.Edi
 
 def default_names() -> list[str]:
     from ctxrepair.models.catalog import load_catalog
+    from ctxrepair.models.defaults import default_members
 
-    return [*BUILT_IN, *load_catalog().default_members]
+    return [*BUILT_IN, *default_members(load_catalog())]
 
 
 def open_member(name: str, project: Project, depth: int) -> Member:

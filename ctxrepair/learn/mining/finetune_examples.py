@@ -1,15 +1,10 @@
 """Examples for `train fix`: mined from a repository, or read from JSONL as "Out of Context" publishes it."""
 
-import codecs
-import gzip
-import io
-import json
 import re
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import Any
 
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, plural
@@ -17,12 +12,12 @@ from ctxrepair.fix.members.member import Bug, Lines
 from ctxrepair.fix.members.prompts import BUG_END, BUG_START
 from ctxrepair.fix.members.windows import Excerpt, excerpt, without_blanks
 from ctxrepair.learn.mining.fixes import mine_fixes
+from ctxrepair.learn.mining.jsonl import read_jsonl
 from ctxrepair.models.spec import Window
 from ctxrepair.repo.git import Repository
+from ctxrepair.store.cache import digest
 
 _FILE_MARKERS = re.compile("<FILE[BE]>")
-_GZIP_MARK = b"\x1f\x8b"
-_BLANK = "\ufeff\x1a \t\r\n"  # with the marks that Windows puts at the start and the end of a file
 
 
 @dataclass(frozen=True)
@@ -30,6 +25,10 @@ class FinetuneExample:
     context: Excerpt
     fixed: Lines  # in place of the buggy lines
     held_out: bool | None = None  # None where the source does not say
+
+    @property
+    def key(self) -> str:
+        return digest(self.context, self.fixed)
 
     def bug(self) -> Bug:
         """In a file that holds just the context."""
@@ -49,40 +48,17 @@ def mined_examples(repo: Repository, tip: str, widest: Window) -> Iterator[Finet
 def read_examples(path: Path) -> Iterator[FinetuneExample]:
     """`old` is the bug between its markers, with its context. `new` is the fixed part alone."""
     several_hunks = 0
-    try:
-        with _open_text(path) as stream:
-            for number, line in enumerate(stream, 1):
-                if not line.strip(_BLANK):
-                    continue
-                if example := _example(line.lstrip("\ufeff"), f"{path}:{number}"):
-                    yield example
-                else:
-                    several_hunks += 1
-    except UnicodeError:
-        raise CtxError(f"{path} is not UTF-8; save it as that") from None
-    except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise CtxError(f"{path} is a damaged gzip file; copy or download it again") from None
+    for place, record in read_jsonl(path):
+        if example := _example(record, place):
+            yield example
+        else:
+            several_hunks += 1
     if several_hunks:
         notice(f"skipped {plural(several_hunks, 'example')} of several hunks in {path}")
 
 
-def _open_text(path: Path) -> TextIO:
-    raw = path.open("rb")
-    start = raw.peek(2)[:2]
-    if start == _GZIP_MARK:
-        raw.close()
-        return gzip.open(path, "rt", encoding="utf-8")
-    if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return io.TextIOWrapper(raw, "utf-16")
-    return io.TextIOWrapper(raw, "utf-8")
-
-
-def _example(line: str, place: str) -> FinetuneExample | None:
+def _example(record: Any, place: str) -> FinetuneExample | None:
     """None for a fix of several hunks."""
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise CtxError(f"{place} is not JSON ({error}); write one object a line") from None
     if not (isinstance(record, dict) and all(isinstance(record.get(key), str) for key in ("old", "new"))):
         raise CtxError(f'{place} must be an object with the strings "old" and "new"; write one a line')
     if record.get("train") not in (True, False, None):

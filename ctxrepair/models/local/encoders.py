@@ -23,6 +23,8 @@ NODE_POSITION = 0
 PADDING_POSITION = 1
 FIRST_POSITION = 2
 
+Tensors = dict[str, Any]  # a batch of inputs, padded to one length
+
 
 class FlowNode(NamedTuple):
     """A node of the data-flow graph."""
@@ -44,21 +46,65 @@ def prepare(spec: ModelSpec, tokenizer: Tokenizer, language: Language, method: s
     """A method's text as the model's format wants it, cut to the model's limit."""
     if spec.format == "dataflow":
         return _with_graph(tokenizer, data_flow(language, method), spec.input_tokens)
-    # A model of prose knows `parse header`, and not `parseHeader`.
-    pieces = words(method) if spec.format == "words" else data_flow(language, method).tokens
-    ids = tokenizer.encode(" ".join(pieces[: spec.input_tokens]))
-    if spec.format == "unixcoder":
-        ids = [tokenizer.id_of("<encoder-only>"), *tokenizer.end, *ids]
-    room = spec.input_tokens - len(tokenizer.start) - len(tokenizer.end)
-    return EncoderInput(tokenizer.wrap(ids[:room]))
+    if spec.format == "words":  # a model of prose knows `parse header`, and not `parseHeader`
+        return _without_graph(spec, tokenizer, words(method))
+    return _without_graph(spec, tokenizer, data_flow(language, method).tokens)
+
+
+def prepare_prose(spec: ModelSpec, tokenizer: Tokenizer, text: str) -> EncoderInput:
+    """As `prepare`, for a query of code search."""
+    if spec.format == "words":
+        return _without_graph(spec, tokenizer, words(text))
+    return _without_graph(spec, tokenizer, text.split())
 
 
 def embed(spec: ModelSpec, model: Model, inputs: Sequence[EncoderInput]) -> Iterator[tuple[int, np.ndarray]]:
     """The number of each input with its unit vector. Inputs of like length share a batch, longest first."""
     order = sorted(range(len(inputs)), key=lambda number: -inputs[number].length)
-    run = partial(_embed_batch, model, spec.format == "dataflow")
-    size = METHODS_PER_BATCH[model.device.partition(":")[0]]
+    run = partial(_embed_batch, spec, model)
+    size = methods_per_batch(model.device)
     return zip(order, in_batches([inputs[number] for number in order], size, run), strict=True)
+
+
+def methods_per_batch(device: str) -> int:
+    return METHODS_PER_BATCH[device.partition(":")[0]]
+
+
+def tensors_of(spec: ModelSpec, model: Model, inputs: Sequence[EncoderInput]) -> Tensors:
+    import torch
+
+    padding = model.padding_id
+    tensors = {
+        "ids": model.padded([method.ids + [padding] * len(method.nodes) for method in inputs], padding),
+        "present": model.padded([[1] * method.length for method in inputs], 0),
+    }
+    if spec.format == "dataflow":
+        width = tensors["ids"].shape[1]
+        visible = np.stack([_visibility(method, width) for method in inputs])
+        positions = np.stack([_positions(method, width) for method in inputs])
+        tensors["visible"] = torch.from_numpy(visible).to(model.device)
+        tensors["positions"] = torch.from_numpy(positions).to(model.device)
+    return tensors
+
+
+def unit_vectors(network: Any, tensors: Tensors) -> Any:
+    """A row for each input. Training takes its gradients through this too."""
+    import torch
+
+    if "visible" in tensors:
+        states = _graph_guided_states(network, tensors["ids"], tensors["visible"], tensors["positions"])
+    else:
+        states = network(input_ids=tensors["ids"], attention_mask=tensors["present"]).last_hidden_state
+    total = (states.float() * tensors["present"][..., None]).sum(1)
+    return torch.nn.functional.normalize(total, dim=-1)
+
+
+def _without_graph(spec: ModelSpec, tokenizer: Tokenizer, pieces: Sequence[str]) -> EncoderInput:
+    ids = tokenizer.encode(" ".join(pieces[: spec.input_tokens]))
+    if spec.format == "unixcoder":
+        ids = [tokenizer.id_of("<encoder-only>"), *tokenizer.end, *ids]
+    room = spec.input_tokens - len(tokenizer.start) - len(tokenizer.end)
+    return EncoderInput(tokenizer.wrap(ids[:room]))
 
 
 def _with_graph(tokenizer: Tokenizer, flow: Flow, length: int) -> EncoderInput:
@@ -83,39 +129,27 @@ def _with_graph(tokenizer: Tokenizer, flow: Flow, length: int) -> EncoderInput:
     return EncoderInput(ids, nodes)
 
 
-def _embed_batch(model: Model, with_graph: bool, inputs: Sequence[EncoderInput]) -> list[np.ndarray]:
-    import torch
-
-    padding = model.padding_id
-    ids = model.padded([method.ids + [padding] * len(method.nodes) for method in inputs], padding)
-    present = model.padded([[1] * method.length for method in inputs], 0)
-    if with_graph:
-        states = _graph_guided_states(model, inputs, ids)
-    else:
-        states = model.network(input_ids=ids, attention_mask=present).last_hidden_state
-    total = (states.float() * present[..., None]).sum(1)
-    return list(torch.nn.functional.normalize(total, dim=-1).cpu().numpy())
+def _embed_batch(spec: ModelSpec, model: Model, inputs: Sequence[EncoderInput]) -> list[np.ndarray]:
+    vectors = unit_vectors(model.network, tensors_of(spec, model, inputs))
+    return list(vectors.cpu().numpy())
 
 
-def _graph_guided_states(model: Model, inputs: Sequence[EncoderInput], ids: Any) -> Any:
+def _graph_guided_states(network: Any, ids: Any, visible: Any, positions: Any) -> Any:
     """The last layer, where a node enters as the mean of its sub-tokens and attention follows the graph."""
     import torch
 
-    width = ids.shape[1]
-    visible = torch.from_numpy(np.stack([_visibility(method, width) for method in inputs])).to(model.device)
-    positions = torch.from_numpy(np.stack([_positions(method, width) for method in inputs])).to(model.device)
     is_node = positions == NODE_POSITION
     is_token = positions >= FIRST_POSITION
 
-    vectors = model.network.get_input_embeddings()(ids)
+    vectors = network.get_input_embeddings()(ids)
     sub_tokens = (visible & is_node[:, :, None] & is_token[:, None, :]).to(vectors.dtype)
     node_vectors = sub_tokens @ vectors / sub_tokens.sum(-1, keepdim=True).clamp(min=1)
 
     # A node cut off from its tokens may be blocked from everything alike, which is to see everything.
     # Saying so outright keeps padding and half precision from changing its vector.
     blind = ~visible.any(-1, keepdim=True)
-    visible |= blind & (positions != PADDING_POSITION)[:, None, :]
-    return model.network(
+    visible = visible | (blind & (positions != PADDING_POSITION)[:, None, :])
+    return network(
         inputs_embeds=torch.where(is_node[..., None], node_vectors, vectors),
         position_ids=positions,
         attention_mask=torch.where(visible, 0.0, BLOCKED).to(vectors.dtype)[:, None],

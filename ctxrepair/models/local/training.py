@@ -1,10 +1,11 @@
-"""Fine-tuning one sequence-to-sequence checkpoint, in one process or in the several of `torchrun`."""
+"""Fine-tuning one checkpoint, in one process or in the several of `torchrun`."""
 
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -13,6 +14,7 @@ from ctxrepair.feedback import notice, progress
 from ctxrepair.models.local.device import has_bfloat16, is_out_of_memory
 from ctxrepair.models.local.generation import decoder_start
 from ctxrepair.models.local.loading import Model, import_transformers
+from ctxrepair.models.local.recipe import Recipe
 
 SEED = 42
 SAVES_PER_RUN = 10
@@ -28,24 +30,31 @@ class Pair(NamedTuple):
 class Dataset(Protocol):
     def __len__(self) -> int: ...
 
-    def __getitem__(self, number: int) -> Pair: ...
+    def __getitem__(self, number: int) -> Any: ...
 
 
-class Recipe(NamedTuple):
-    """The defaults are those of "Out of Context"."""
+class Objective(NamedTuple):
+    """What is learned."""
 
-    epochs: float = 5.0
-    learning_rate: float = 1e-4
-    batch_size: int = 6  # on each device
-    accumulation: int = 2
+    module: Any  # holds the network, and returns a loss
+    collate: Callable[[list[Any]], dict[str, Any]]  # a batch of the dataset's items -> the module's arguments
 
 
 def is_first_process() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
+def process_count() -> int:
+    return int(os.environ.get("WORLD_SIZE", "1"))
+
+
+def seed_new_weights() -> None:
+    """Every process and every rerun must draw the same values for the weights that a checkpoint lacks."""
+    import_transformers().set_seed(SEED)
+
+
 def add_markers(model: Model, markers: list[str]) -> None:
-    import_transformers().set_seed(SEED)  # every process must draw the same new embeddings
+    seed_new_weights()
     model.tokenizer.backend.add_special_tokens(markers)
     size = model.tokenizer.backend.get_vocab_size()
     if size > model.network.config.vocab_size:
@@ -53,13 +62,20 @@ def add_markers(model: Model, markers: list[str]) -> None:
     model.network.config.decoder_start_token_id = decoder_start(model)
 
 
-def train(model: Model, pairs: Dataset, recipe: Recipe, device: str, folder: Path) -> None:
+def answering_objective(model: Model) -> Objective:
+    """A sequence-to-sequence model learns to write each `Pair`'s answer."""
+    return Objective(model.network, partial(_collate, model))
+
+
+def train(
+    model: Model, objective: Objective, pairs: Dataset, recipe: Recipe, device: str, folder: Path
+) -> None:
     """`folder` appears when it is whole. Until then a folder beside it holds what a rerun resumes from."""
     transformers = import_transformers()
     unfinished = folder.with_name(f"{folder.name}.unfinished")
     arguments = _arguments(recipe, device, unfinished, len(pairs))
     trainer = transformers.Trainer(
-        model.network, arguments, data_collator=lambda batch: _collate(model, batch), train_dataset=pairs
+        objective.module, arguments, data_collator=objective.collate, train_dataset=pairs
     )
     trainer.remove_callback(transformers.PrinterCallback)
     trainer.add_callback(_progress_callback(f"Training {folder.name}"))
@@ -86,7 +102,7 @@ def leave_process_group() -> None:
 
 
 def _arguments(recipe: Recipe, device: str, output: Path, examples: int) -> Any:
-    processes = int(os.environ.get("WORLD_SIZE", "1"))
+    processes = process_count()
     steps = recipe.epochs * examples / (recipe.batch_size * recipe.accumulation * processes)
     steps_between_saves = min(max(int(steps / SAVES_PER_RUN), 1), MOST_STEPS_BETWEEN_SAVES)
     return import_transformers().TrainingArguments(

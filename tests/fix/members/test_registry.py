@@ -8,7 +8,6 @@ CPU = Settings(device="cpu")
 
 
 def test_the_default_members_can_be_changed(own_models):
-    assert default_names() == ["edits", "codet5", "smollm"]
     own_models('[defaults]\nfix = ["smollm"]')
     assert default_names() == ["edits", "smollm"]
 

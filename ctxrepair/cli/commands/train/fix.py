@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
+from ctxrepair.cli.commands.train.recipe import recipe_options, source_options
 from ctxrepair.cli.options import format_option
 from ctxrepair.cli.output.terminal import print_json, styled
 from ctxrepair.feedback import plural, shell_word
+from ctxrepair.models.local.recipe import REPAIR, Recipe
 from ctxrepair.models.schema import read_windows
 from ctxrepair.models.spec import PAPER_WINDOWS, Window
 from ctxrepair.repo.settings import read_settings
-
-POSITIVE = click.FloatRange(min=0, max=1e6, min_open=True)
 
 
 def _windows(_: click.Context, __: click.Parameter, text: str) -> tuple[Window, ...]:
@@ -22,13 +22,7 @@ def _windows(_: click.Context, __: click.Parameter, text: str) -> tuple[Window, 
 
 
 @click.command(context_settings={"show_default": True})
-@click.argument(
-    "sources", metavar="SOURCE...", nargs=-1, required=True, type=click.Path(True, path_type=Path)
-)
-@click.option(
-    "-o", "--output", required=True, type=click.Path(file_okay=False, path_type=Path), help="Where to write."
-)
-@click.option("--base", default="codet5-small", metavar="MODEL", help="A model's name or folder.")
+@source_options(base="codet5-small")
 @click.option(
     "--windows",
     default=",".join(map(str, PAPER_WINDOWS)),
@@ -37,10 +31,7 @@ def _windows(_: click.Context, __: click.Parameter, text: str) -> tuple[Window, 
     help="Lines before/after the bug.",
 )
 @click.option("--shared", is_flag=True, help="Train one checkpoint for all windows, not one each.")
-@click.option("--epochs", type=POSITIVE, default=5.0, metavar="N", help="Passes over the examples.")
-@click.option("--learning-rate", type=POSITIVE, default=1e-4, metavar="RATE", help="At the start.")
-@click.option("--batch-size", type=click.IntRange(1), default=6, metavar="N", help="On each device.")
-@click.option("--accumulation", type=click.IntRange(1), default=2, metavar="N", help="Batches a step.")
+@recipe_options(REPAIR)
 @click.option("--tokens", type=click.IntRange(16), default=1024, metavar="N", help="Longest input or answer.")
 @click.option(
     "--held-out", type=click.IntRange(0), default=200, metavar="N", help="Most fixes to measure on."
@@ -49,7 +40,7 @@ def _windows(_: click.Context, __: click.Parameter, text: str) -> tuple[Window, 
 def command(
     sources: tuple[Path, ...],
     output: Path,
-    base: str,
+    base: str | None,
     windows: tuple[Window, ...],
     shared: bool,
     epochs: float,
@@ -65,7 +56,6 @@ def command(
     A SOURCE is a repository or a JSONL file. After an interruption, the same command resumes.
     """
     from ctxrepair.learn.train.finetune import FinetunePlan, finetune
-    from ctxrepair.models.local.training import Recipe
 
     recipe = Recipe(epochs, learning_rate, batch_size, accumulation)
     plan = FinetunePlan(sources, output, base, windows, shared, tokens, held_out, recipe)

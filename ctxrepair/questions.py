@@ -1,0 +1,30 @@
+"""Questions for the user. Only a command that allows them asks any, so the hook and the servers never do."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from ctxrepair.feedback import printable
+
+_allowed: ContextVar[bool] = ContextVar("allowed", default=False)
+
+
+@contextmanager
+def questions_allowed() -> Iterator[None]:
+    token = _allowed.set(True)
+    try:
+        yield
+    finally:
+        _allowed.reset(token)
+
+
+def can_ask() -> bool:
+    """Whether somebody is there to see a question and to answer it."""
+    return _allowed.get() and all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+
+
+def agrees(question: str) -> bool:
+    """Anything but a plain yes is a no."""
+    print(f"git ctx: {printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
