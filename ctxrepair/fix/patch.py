@@ -106,7 +106,7 @@ def read_source(snapshot: Snapshot, path: str, on_disk: bool) -> SourceFile:
     repo = snapshot.repo
     content = snapshot.read(path)
     try:
-        if on_disk and repo.root and (repo.root / path).is_file():
+        if on_disk and path not in snapshot.unsaved and repo.root and (repo.root / path).is_file():
             content = (repo.root / path).read_bytes()
             return SourceFile(repo, path, content, decode_working_file(repo, path, content), snapshot)
         return SourceFile(repo, path, content, decode(content), snapshot)
