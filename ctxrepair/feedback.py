@@ -139,5 +139,12 @@ def _with_bar(items: Iterator[T], label: str, total: int) -> Iterator[T]:
                     bar.advance(task)
 
 
+def percentage(probability: float) -> str:
+    """Never 0% or 100%, which would claim too much."""
+    if probability < 0.005:
+        return "<1%"
+    return f"{min(probability, 0.99):.0%}"
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -163,6 +163,13 @@ class Workspace:
 
         return apply_warnings(self._current().repo, report, report.results if warnings is None else warnings)
 
+    def prepare(self) -> None:
+        """Do now what the next `check` would wait for. It is never required."""
+        from ctxrepair.check.sources import prepare
+
+        project = self._current()
+        prepare(project, project.snapshot("HEAD"))
+
     def _current(self) -> Project:
         """The project as it is now, with what the earlier calls left in memory."""
         project = open_project(self._path)

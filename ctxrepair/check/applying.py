@@ -10,7 +10,7 @@ from functools import partial
 
 from ctxrepair.check.patches import EditPlan, by_file
 from ctxrepair.check.report import CheckReport
-from ctxrepair.check.unstaged import adds_missing_name, touches
+from ctxrepair.check.unstaged import adds_missing_name, moved, touches
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice
 from ctxrepair.impact.report import Result
@@ -18,7 +18,6 @@ from ctxrepair.index.texts import ChangedFile, Lines
 from ctxrepair.repo.git import Repository
 from ctxrepair.repo.writing import rewrite_files
 from ctxrepair.syntax.editing import LineEdit, decode_working_file, edited_text, written_lines
-from ctxrepair.syntax.hunks import old_slice
 from ctxrepair.text import Unreadable, split_lines
 
 
@@ -41,15 +40,8 @@ class _WorkingFile:
     def rewritten(self, edits: list[LineEdit], on_disk: bytes | None) -> bytes:
         if on_disk != self._content:
             raise CtxError(f"{self._shown} changed just now, so nothing was written; run the command again")
-        moved = map(self._moved, edits)
-        return self._source.encode(edited_text(written_lines(self._source.text), moved))
-
-    def _moved(self, edit: LineEdit) -> LineEdit:
-        shift = 0
-        for hunk in self.since_judged.hunks:
-            if old_slice(hunk).stop < edit.line:
-                shift += hunk.new_count - hunk.old_count
-        return edit._replace(line=edit.line + shift, end_line=edit.end_line + shift)
+        edits = [moved(self.since_judged, edit) for edit in edits]
+        return self._source.encode(edited_text(written_lines(self._source.text), edits))
 
 
 def apply_warnings(repo: Repository, report: CheckReport, warnings: Sequence[Result]) -> CheckReport:

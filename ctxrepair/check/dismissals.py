@@ -67,21 +67,25 @@ def dismiss(repo: Repository, pair: Pair) -> bool:
         is_new = pair not in pairs
         if not is_new:
             return content
-        return _with_line(content, line_of(pair))
+        return _with_pair(content, pair)
 
     rewrite_files(repo, {FILE: with_pair})
     return is_new
 
 
-def _with_line(content: bytes, line: str) -> bytes:
-    """The file with one more line, in its own encoding and line ends."""
+def addition_to(text: str, pair: Pair) -> str:
+    """What to append to the file's text, in its own line ends."""
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    line = line_of(pair) + line_end
+    if not text:
+        return HEADER + line
+    return line if text.endswith("\n") else line_end + line
+
+
+def _with_pair(content: bytes, pair: Pair) -> bytes:
     source = decode(content)
-    line_end = "\r\n" if "\r\n" in source.text else "\n"
-    text = source.text or HEADER
-    if not text.endswith("\n"):
-        text += line_end
     try:
-        return source.encode(text + line + line_end)
+        return source.encode(source.text + addition_to(source.text, pair))
     except UnicodeEncodeError:
         raise CtxError(f"the encoding of {FILE} cannot hold these names; save it as UTF-8") from None
 

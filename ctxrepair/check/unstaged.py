@@ -44,6 +44,15 @@ def touches(file: ChangedFile, edit: LineEdit) -> bool:
     return False
 
 
+def moved(file: ChangedFile, edit: LineEdit) -> LineEdit:
+    """An edit of lines that the file's changes have not touched, where those lines are now."""
+    shift = 0
+    for hunk in file.hunks:
+        if old_slice(hunk).stop < edit.line:
+            shift += hunk.new_count - hunk.old_count
+    return edit._replace(line=edit.line + shift, end_line=edit.end_line + shift)
+
+
 def adds_missing_name(warning: Result, file: ChangedFile) -> bool:
     cause = warning.cause
     if not cause or cause.kind not in _LACKS_A_NAME or not cause.names:

@@ -4,8 +4,10 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from ctxrepair.repo.git import Repository
@@ -63,6 +65,17 @@ def trunk_behind_head(repo: Repository) -> str | None:
         if trunk := repo.find_commit(name):
             return name if _fork_point(repo, trunk) not in (None, repo.head()) else None
     return None
+
+
+def files_of_state(repo: Repository) -> list[Path]:
+    """A commit, a reset, a branch switch or a new local setting rewrites at least one of these."""
+    files = [repo.git_dir / name for name in ("HEAD", "index", "reftable/tables.list")]
+    files += [repo.common_dir / name for name in ("config", "packed-refs", "reftable/tables.list")]
+    with suppress(OSError):
+        head = os.fsdecode((repo.git_dir / "HEAD").read_bytes()).strip()
+        if head.startswith("ref: "):
+            files.append(repo.common_dir / head.removeprefix("ref: "))
+    return files
 
 
 def _marked_operations(repo: Repository) -> Iterator[_Operation]:

@@ -6,9 +6,9 @@ from textwrap import dedent
 from ctxrepair.check.identities import names_to_dismiss
 from ctxrepair.check.query import CheckQuery
 from ctxrepair.check.report import CheckReport
-from ctxrepair.cli.output.results import filled_reasons, percentage, where_to_look
+from ctxrepair.cli.output.results import filled_reasons, where_to_look
 from ctxrepair.cli.output.terminal import styled
-from ctxrepair.feedback import plural, printable, shell_word, shortened
+from ctxrepair.feedback import percentage, plural, printable, shell_word, shortened
 from ctxrepair.impact.report import Result
 from ctxrepair.index.places import PlaceKind
 from ctxrepair.repo.git import Repository

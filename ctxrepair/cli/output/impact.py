@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from ctxrepair.cli.output.results import filled, filled_reasons, percentage, place_of
+from ctxrepair.cli.output.results import filled, filled_reasons, place_of
 from ctxrepair.cli.output.terminal import styled
-from ctxrepair.feedback import notice, plural, printable
+from ctxrepair.feedback import notice, percentage, plural, printable
 from ctxrepair.impact.explainer import LAST_RESORTS
 from ctxrepair.impact.reasons import ReasonKind
 from ctxrepair.impact.report import Report, Result

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
+from ctxrepair.feedback import percentage as percentage
 from ctxrepair.feedback import printable
 from ctxrepair.impact.report import Report, Result
 from ctxrepair.index.places import Place
@@ -40,13 +41,6 @@ def where_to_look(result: Result, repo: Repository) -> str:
     if result.certain:
         return f"{repo.shown_path(result.method.path)}:{result.line}"
     return place_of(result.method, repo)
-
-
-def percentage(probability: float) -> str:
-    """Never 0% or 100%, which would claim too much."""
-    if probability < 0.005:
-        return "<1%"
-    return f"{min(probability, 0.99):.0%}"
 
 
 def filled_reasons(lead: list[str], reasons: Sequence[str], margin: int) -> list[str]:
