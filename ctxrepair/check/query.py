@@ -67,15 +67,29 @@ def judge(change: Change, query: CheckQuery, early: EarlyReport | None = None) -
     if not change.paths:
         return _report(change, query, [])
 
-    certain = drop_dismissed(find_certain(change), change)
+    broken = find_certain(change)
+    certain = drop_dismissed(broken, change)
     if early:
         early(_report(change, query, certain))
 
     checkpoint()
     doubts = find_doubts(change, query.history, sensitivity if query.top is None else None, query.unasked)
     doubts = drop_files_done_earlier(drop_dismissed(doubts, change), change)
+    doubts = _away_from_dismissed(doubts, broken, certain)
     checkpoint()
     return _report(change, query, certain + doubts)
+
+
+def _away_from_dismissed(
+    doubts: list[Candidate], broken: list[Candidate], kept: list[Candidate]
+) -> list[Candidate]:
+    """A broken line that was dismissed must not come back as a doubt."""
+    dismissed = set(map(_line_of, broken)) - set(map(_line_of, kept))
+    return [doubt for doubt in doubts if _line_of(doubt) not in dismissed]
+
+
+def _line_of(candidate: Candidate) -> tuple[str, int]:
+    return candidate.result.method.path, candidate.result.line
 
 
 def _judge_replay(change: Change, replay: Replay, query: CheckQuery) -> CheckReport:
