@@ -2,8 +2,7 @@
 
     python -m benchmarks.servers REPO PATH [--runs 9] [--edits 1000]
 
-PATH is a Java file with at least twice as many methods as there are runs. A server's time includes that of the
-Git processes that it starts, and all that it does between two calls.
+PATH is a Java file with more methods than there are runs. A server's time includes its Git processes.
 """
 
 import argparse

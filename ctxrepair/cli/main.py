@@ -26,7 +26,19 @@ except KeyboardInterrupt:
 EXIT_BAD_INPUT, EXIT_BUG, EXIT_INTERRUPTED, EXIT_CLOSED_PIPE = 2, 3, 130, 141
 
 # Each is a module that defines `command`. Only the one in use is imported.
-COMMANDS = ("impact", "uses", "fix", "check", "dismiss", "hook", "index", "models", "mcp", "lsp", "completion")
+COMMANDS = (
+    "impact",
+    "uses",
+    "fix",
+    "check",
+    "dismiss",
+    "hook",
+    "index",
+    "models",
+    "mcp",
+    "lsp",
+    "completion",
+)
 TRAIN_COMMANDS = ("impact", "lists", "check", "fix", "edits", "judge", "encoder")
 EVAL_COMMANDS = ("impact", "fix", "check")
 QUICK_COMMANDS = ("impact", "uses", "check")  # they leave no file open and nothing to clean up

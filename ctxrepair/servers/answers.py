@@ -65,6 +65,15 @@ class WarningResults:
 
 
 @dataclass(frozen=True)
+class FurtherEdit:
+    """In the same file, such as an import. An insertion has `end_line` before `line`."""
+
+    line: int
+    end_line: int
+    replacement: str
+
+
+@dataclass(frozen=True)
 class FixResult:
     path: str
     line: int
@@ -72,6 +81,7 @@ class FixResult:
     replacement: str
     score: float
     description: str
+    further_edits: list[FurtherEdit]
 
 
 @dataclass(frozen=True)
@@ -126,6 +136,9 @@ def fix_results(report: FixReport, notices: list[str]) -> FixResults:
             replacement=patch.text,
             score=round(suggestion.chance, SCORE_DIGITS),
             description=suggestion.description,
+            further_edits=[
+                FurtherEdit(edit.line, edit.end_line, patch.text_of(edit)) for edit in patch.further
+            ],
         )
         results.append(result)
     return FixResults(results, _printable_lines(notices))

@@ -83,8 +83,8 @@ def build_server(workspace: Workspace) -> MCPServer:
 
         `error` is the text that a failed test, a compiler or a linter printed; with it, `place` may be left
         out. `hint` says in words what is wrong.
-        `replacement` is the whole new text of lines `line` to `end_line`. With `insert`, the lines are right
-        but code is missing after them. `models` ["edits"] is the quickest.
+        `replacement` is the whole new text of lines `line` to `end_line`; make the `further_edits` with it.
+        With `insert`, the lines are right but code is missing after them. `models` ["edits"] is the quickest.
         """
         with answering() as notices:
             if place is None and error is None:

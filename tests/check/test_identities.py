@@ -34,6 +34,15 @@ def test_a_warning_is_dismissed_by_its_two_symbols_and_stays_so(renamed, ctx):
     assert "\nversion 1\n" in (renamed.path / ".ctx-dismissed").read_text()
 
 
+def test_a_dismissed_broken_line_does_not_come_back_as_a_doubt(repo, ctx):
+    definition = "def is_valid_cidr(text):\n    return '/' in text\n"
+    repo.commit({"lib.py": f"{definition}\n\ndef bypass(host):\n    return is_valid_cidr(host)\n"})
+    repo.edit("lib.py", "is_valid_cidr", "valid_cidr")
+    (broken,) = warnings(ctx)
+    ctx("dismiss", broken["target"], broken["symbol"])
+    assert warnings(ctx) == []
+
+
 def test_the_printed_command_works_once_the_old_names_are_committed_away(renamed, ctx):
     renamed.commit()
     for left in (1, 0):

@@ -13,8 +13,6 @@ from ctxrepair.check.patches import EditPlan, by_file
 from ctxrepair.feedback import percentage, plural, printable, shortened
 from ctxrepair.servers.lsp.diagnostics import SOURCE, PlacedWarning
 from ctxrepair.servers.lsp.documents import Document, Files
-from ctxrepair.syntax.editing import edits_to_get
-from ctxrepair.text import decode, split_lines
 
 DISMISSED = "git-ctx.dismissed"  # the command with which the editor says that it has made a dismissal's edit
 
@@ -48,10 +46,8 @@ class Actions:
             file = suggestion.patch.file
             if file.lines != self.files.current(file.path).lines:  # the buffer lags behind its file
                 continue
-            fixed = split_lines(decode(suggestion.patch.content, file.source.encoding).text)
-            edits = edits_to_get(file.path, 1, file.lines, fixed)
             title = f"Fix: {shortened(suggestion.description)} ({percentage(suggestion.chance)})"
-            actions.append(self._action(title, self._text_edits(edits), complaints))
+            actions.append(self._action(title, self._text_edits(suggestion.patch.edits), complaints))
         return actions
 
     def _mend(self, placed: PlacedWarning) -> types.CodeAction:

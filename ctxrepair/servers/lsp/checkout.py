@@ -77,6 +77,7 @@ class Checkout:
     def check_soon(self) -> None:
         """Whatever was under way is out of date."""
         self._checking.cancel()
+        self._stop_preparing()
         self._checking = asyncio.create_task(self._check(PAUSE))
 
     def close(self) -> None:
@@ -113,7 +114,6 @@ class Checkout:
 
     async def _check(self, pause: float) -> None:
         await asyncio.sleep(pause)
-        self._stop_preparing()
         self._stamps = _stamps_of(self._watched_files())
         excuse = partial(show_message, self._server, "still checking", types.MessageType.Info)
         timer = asyncio.get_running_loop().call_later(PATIENCE, excuse)

@@ -5,7 +5,7 @@ from collections import Counter
 from ctxrepair.servers.lsp.documents import Document, Files
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.syntax.parse import Parsed, parse
-from ctxrepair.syntax.recovery import _errors_in as syntax_errors
+from ctxrepair.syntax.recovery import syntax_errors
 from ctxrepair.text import Unreadable
 
 

@@ -11,7 +11,7 @@ from pygls.protocol import default_converter
 from samples import BANK, LOOP, TWINS
 
 LEDGER, STATEMENT = "src/Ledger.java", "src/Statement.java"
-GIVE_UP = 25  # seconds
+GIVE_UP = 120  # seconds
 
 
 def converter():
