@@ -1,4 +1,4 @@
-(comment) @comment
+[(comment) (documentation_comment)] @comment
 
 (class_declaration name: (_) @name) @class
 (struct_declaration name: (_) @name) @class
