@@ -14,7 +14,7 @@ class TableRow(NamedTuple):
 def read_rows(path: Path) -> Iterator[TableRow]:
     heading = ""
     for line in path.read_text(encoding="utf-8").splitlines():
-        if re.fullmatch(r"\[[a-z][\w =,]+\]", line):
+        if re.fullmatch(r"\[[a-z][\w =,]*\]", line):
             heading = line[1:-1]
         elif line and not line.startswith("#"):
             yield TableRow(heading, re.split(r" {2,}", line))

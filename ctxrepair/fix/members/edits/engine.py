@@ -14,6 +14,7 @@ from ctxrepair.fix.members.edits.generators.candidates import gather_candidates
 from ctxrepair.fix.members.edits.model import load_edits_model
 from ctxrepair.fix.members.edits.ranking.chances import rank_candidates
 from ctxrepair.fix.members.edits.render import render
+from ctxrepair.fix.members.edits.steering.steer import steer
 from ctxrepair.fix.members.member import Ballot, Bug, Lines, Member, Proposal
 from ctxrepair.fix.validity import SyntaxCheck
 from ctxrepair.index.project import Project
@@ -91,13 +92,12 @@ class EditsMember(Member):
         deadline = time.thread_time() + MAX_SECONDS
 
         pool = gather_candidates(context, self.model.statistics_for(bug.language).rules)
-        for candidate, chance in rank_candidates(context, pool, self.model):
+        ranked = rank_candidates(context, pool, self.model)
+        for candidate, chance, written in steer(context, ranked, screen.passes):
             if is_large_file and time.thread_time() > deadline:
                 notice(f"{bug.path} is slow to parse, so {NAME} tried fewer fixes than usual")
                 return
-            if not screen.passes(candidate):
-                continue
-            lines = render(site, candidate)
+            lines = written or render(site, candidate)
             if syntax.passes(lines):
                 yield Proposal(lines, chance)
 
