@@ -95,7 +95,7 @@ def mine_fixes(repo: Repository, limit: int = ALL_COMMITS, tip: str = "HEAD") ->
 def mine_hunks(
     repo: Repository, limit: int = ALL_COMMITS, tip: str = "HEAD", most_files: int = MOST_FILES
 ) -> Iterator[MinedFix]:
-    """Commits of one small hunk, and the one-line hunks of somewhat larger ones, whatever their messages."""
+    """The small hunks of small commits, whatever their messages."""
     commits = list_commits(repo, repo.commit(tip), limit)
     seen = set()  # a fix is often made again on another branch
     for batch in batches(commits, COMMITS_PER_BATCH):
@@ -152,7 +152,7 @@ def _fixes_in(
             hunks=len(code_hunks),
             called_a_fix=bool(_FIX_WORDS.search(message)),
         )
-        if _is_small(fix) and (fix.one_line or fix.hunks == 1):
+        if _is_small(fix):
             yield fix
 
 
