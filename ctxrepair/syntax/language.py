@@ -84,6 +84,7 @@ class Idioms:
     conjunction: str = "&&"
     disjunction: str = "||"
     terminator: str = ";"
+    dots: tuple[str, ...] = (".",)  # what may stand between a value and its member
     present: tuple[str, ...] = ("$ != null",)  # conditions under which a value can be used
     absent: tuple[str, ...] = ("$ == null",)
     guard: tuple[str, str] = ("if ($) {", "}")  # the lines before and after a guarded block

@@ -10,7 +10,8 @@ from ctxrepair.fix.members.edits.model import LanguageStatistics
 from ctxrepair.fix.members.edits.ranking.features.batch import FeatureColumns
 from ctxrepair.fix.members.edits.ranking.features.sieve import SieveFeatures
 from ctxrepair.fix.members.edits.ranking.shortlist import shortlist
-from ctxrepair.learn.train.edit_examples import HELD_OUT_FOLDS, EditsExample
+from ctxrepair.learn.train.edit_examples import HELD_OUT_FOLDS
+from ctxrepair.learn.train.edit_replay import EditsExample
 from ctxrepair.store.forest import Forest
 
 SIEVE_RIVALS = 60  # of the most offered candidates, and as many again at random

@@ -1,21 +1,13 @@
-"""Choosing the fixes that the `edits` engine's trees learn from, and replaying each as a bug."""
+"""Choosing the fixes that the `edits` engine's trees learn from."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from ctxrepair.errors import CtxError
-from ctxrepair.fix.members.edits.context.bug_context import BugContext
-from ctxrepair.fix.members.edits.context.search import ProjectContext, ProjectSearch
-from ctxrepair.fix.members.edits.context.site import BugSite
-from ctxrepair.index.project import Project
 from ctxrepair.learn.mining.fixes import MinedFix
-from ctxrepair.syntax.lexer import Tokens, lex
-from ctxrepair.text import Unreadable
 
 # An example's features come from statistics that its own fold had no part in, as a user's will.
 FOLDS = 8
-HELD_OUT_FOLDS = 2  # the first ones; they measure and calibrate the ranker before it is fitted to everything
+HELD_OUT_FOLDS = 1  # the first; it measures and calibrates the ranker before it is fitted to everything
 FEWEST_EXAMPLES = 20
 
 # The most that are taken from one group, so that no project outweighs the rest.
@@ -23,8 +15,6 @@ ONE_LINE_FIXES = 260
 LONGER_FIXES = 50
 FURTHER_INSERTIONS = 35
 LONGEST_INSERTION = 3  # lines
-
-ALSO_ALONE = 3  # one fix in so many is also shown without its project
 
 
 class FixGroup(NamedTuple):
@@ -41,12 +31,6 @@ class ChosenFix(NamedTuple):
     fix: MinedFix
 
 
-class EditsExample(NamedTuple):
-    fold: int
-    context: BugContext
-    answer: Tokens  # the candidate that was committed
-
-
 def deal_into_folds(mined: dict[str, list[MinedFix]]) -> list[FixGroup]:
     """Each repository goes to one fold. With fewer repositories than folds, each is split by commit."""
     groups = []
@@ -55,7 +39,7 @@ def deal_into_folds(mined: dict[str, list[MinedFix]]) -> list[FixGroup]:
             groups.append(FixGroup(name, number % FOLDS, fixes))
             continue
         for fold in range(FOLDS):
-            groups.append(FixGroup(name, fold, [fix for fix in fixes if _lot(fix) % FOLDS == fold]))
+            groups.append(FixGroup(name, fold, [fix for fix in fixes if lot_of(fix) % FOLDS == fold]))
     return groups
 
 
@@ -72,24 +56,7 @@ def require_enough(examples: int, fewest: float = FEWEST_EXAMPLES) -> None:
         raise CtxError("these histories hold too few small fixes to learn from; add more repositories")
 
 
-def replay(project: Project, chosen: Iterable[ChosenFix]) -> Iterator[EditsExample]:
-    """Each fix within a method as its author met it, with only the project of its parent commit."""
-    project_search = ProjectSearch(project)
-    for _, fold, fix in chosen:
-        try:
-            site = BugSite(fix.bug(project.repo))
-        except Unreadable:
-            continue
-        if not site.method:
-            continue
-        answer = lex(site.language, fix.replacement(site.bug))
-        surroundings = project_search.search(project.at_commit(fix.parent), site)
-        yield EditsExample(fold, BugContext(site, surroundings), answer)
-        if _lot(fix) // FOLDS % ALSO_ALONE == 0:
-            yield EditsExample(fold, _alone(site), answer)
-
-
-def _lot(fix: MinedFix) -> int:
+def lot_of(fix: MinedFix) -> int:
     """A number that is as good as random, and the same in every run."""
     return int(fix.commit, 16)
 
@@ -105,15 +72,3 @@ def _best_of(fixes: list[MinedFix]) -> list[MinedFix]:
     insertions.sort(key=lambda fix: len(fix.new) > 1)
     kept = {*one_line[:ONE_LINE_FIXES], *longer[:LONGER_FIXES], *insertions[:FURTHER_INSERTIONS]}
     return [fix for fix in eligible if fix in kept]
-
-
-def _alone(site: BugSite) -> BugContext:
-    """The same bug as a young project would have it: its method has no siblings, other files or history."""
-    bug = site.bug
-    lines = list(bug.lines)
-    for method in site.outline.methods:
-        is_elsewhere = method.end_line < bug.line or method.line > bug.end_line
-        if is_elsewhere and not method.scope.method:
-            for row in range(method.line - 1, min(method.end_line, len(lines))):
-                lines[row] = ""
-    return BugContext(BugSite(replace(bug, lines=tuple(lines))), ProjectContext())

@@ -25,12 +25,11 @@ from ctxrepair.learn.train.edit_contests import Contest, ranker_contest, sieve_c
 from ctxrepair.learn.train.edit_examples import (
     HELD_OUT_FOLDS,
     ChosenFix,
-    EditsExample,
     choose_fixes,
     deal_into_folds,
-    replay,
     require_enough,
 )
+from ctxrepair.learn.train.edit_replay import EditsExample, replay
 from ctxrepair.learn.train.edit_statistics import learn_statistics
 from ctxrepair.learn.train.edit_trees import RANKER, SIEVE, fit_contests, try_held_out
 from ctxrepair.store.cache import digest

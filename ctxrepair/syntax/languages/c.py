@@ -28,6 +28,7 @@ _KEYWORDS = """
     sizeof static struct switch true unsigned void while
 """
 _IDIOMS = Idioms(
+    dots=(".", "->"),
     null="NULL",
     present=("$", "$ != NULL"),
     absent=("!$", "$ == NULL"),

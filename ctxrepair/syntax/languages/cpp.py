@@ -23,6 +23,7 @@ _KEYWORDS = """
     try typename unsigned void while
 """
 _IDIOMS = Idioms(
+    dots=(".", "->"),
     null="nullptr",
     present=("$", "$ != nullptr", "!$.empty()"),
     absent=("!$", "$ == nullptr", "$.empty()"),

@@ -45,6 +45,7 @@ _KEYWORDS = """
     return short static string switch this throw true try using var void while
 """
 _IDIOMS = Idioms(
+    dots=(".", "?."),
     wrappers=("await $", "Math.Abs($)", "$.Length", "$.Count", "(long) $", "$.ToString()", "$.Trim()"),
     pairings=("Math.Min", "Math.Max"),
     clean_ups=("$.Dispose()", "$.Close()"),

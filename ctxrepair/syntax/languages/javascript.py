@@ -39,6 +39,7 @@ _BUILTINS = """
     structuredClone test vi window
 """
 _IDIOMS = Idioms(
+    dots=(".", "?."),
     present=("$", "$ != null", "$ !== undefined"),
     absent=("!$", "$ == null", "$ === undefined"),
     wrappers=("await $", "$.length", "Math.abs($)", "String($)", "Number($)", "[$]", "$[0]"),

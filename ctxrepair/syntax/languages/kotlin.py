@@ -70,6 +70,7 @@ _BUILTINS = """
     requireNotNull run setOf use with
 """
 _IDIOMS = Idioms(
+    dots=(".", "?."),
     terminator="",
     present=("$ != null", "$.isNotEmpty()"),
     absent=("$ == null", "$.isEmpty()"),

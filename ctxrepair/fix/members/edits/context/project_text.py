@@ -14,11 +14,21 @@ WIDE_PASSAGES = 25  # the best ones come with the lines around them
 LINES_BEFORE = 2
 LINES_AFTER = 3
 LONGEST_LINE = 200  # bytes; a longer one is read as blank
+SHORTEST_HALF = 3  # bytes of a name
 LINE_START = 40  # bytes, in which a comment or an import shows itself
 
 # What stands on its line before a name that is being declared.
 _DECLARES_TYPE = re.compile(rb"\b(class|interface|enum|struct|record|trait|type|object) +$")
-_DECLARES_METHOD = re.compile(rb"\s*((async )?def|func?|fn|function|(public|protected|static)\b[^=(]*) $")
+_DECLARES_METHOD = re.compile(
+    rb"""[\w\s()]* \b(def|func?|fn|function)\ $
+    | \s* (public|protected|internal|static)\b [^=(]* \ $
+    | func\ \( [^()]* \)\ $  # after Go's receiver
+    | export\ const\ $""",
+    re.VERBOSE,
+)
+_STARTS_C_FUNCTION = re.compile(rb"(\w[\w:<>,*& ]*[ *&:])?$")  # at the left margin
+_CALLED_NAME = re.compile(rb"\w+ ?\(")
+_NON_WORD = re.compile(rb"\W")
 _NOT_CODE = (b"*", b"/", b"#", b"import ")
 
 
@@ -47,9 +57,21 @@ class ProjectText:
         declaring = []
         for position in positions:
             lead = self._text[self._line_start(position) : position][:LONGEST_LINE]
-            if _DECLARES_METHOD.match(lead) or _DECLARES_TYPE.search(lead):
+            is_c_function = _STARTS_C_FUNCTION.match(lead) and _CALLED_NAME.match(self._text, position)
+            if is_c_function or _DECLARES_METHOD.match(lead) or _DECLARES_TYPE.search(lead):
                 declaring.append(position)
         return declaring
+
+    def spelt_like(self, name: str) -> list[str]:
+        """Some names that start or end as this one does. A slip seldom spoils both halves."""
+        spelt = name.encode(errors="replace")
+        half = max(len(spelt) // 2, SHORTEST_HALF)
+        names: dict[bytes, None] = {}
+        for piece in (spelt[:half], spelt[-half:]):
+            for match in islice(re.finditer(re.escape(piece) + rb"\w*", self._text), MOST_HITS):
+                lead = self._text[max(match.start() - LINE_START, 0) : match.start()]
+                names[_NON_WORD.split(lead)[-1] + match[0]] = None
+        return [name.decode(errors="replace") for name in names if not name[:1].isdigit()]
 
     def best_passages(self, hits_by_name: list[list[int]]) -> list[Lines]:
         """The lines that hold the most, and the rarest, of some names."""

@@ -7,7 +7,7 @@ from ctxrepair.index.history import source_changes
 from ctxrepair.index.project import Project
 from ctxrepair.repo.blobs import hunks, read_blobs
 from ctxrepair.repo.log import FileChange, list_commits
-from ctxrepair.syntax.language import Language
+from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.languages import language_named, language_of
 from ctxrepair.text import Unreadable, decode, split_lines
 
@@ -24,11 +24,15 @@ class RecentHunk(NamedTuple):
     new: Lines
     age: int  # in commits; 0 for what is not committed yet
     same_file: bool
+    above: str  # the unchanged lines on either side
+    below: str
 
 
 class _ChangedLines(NamedTuple):
     old: Lines
     new: Lines
+    above: str
+    below: str
 
 
 class _DatedChange(NamedTuple):
@@ -43,15 +47,16 @@ class RecentHistory:
         self.project = project
         self._diffs: dict[FileChange, list[_ChangedLines]] = {}
 
-    def changes(self, tip: str | None, bug: Bug) -> list[RecentHunk]:
-        """Those of the bug's file and then those of others, each newest first, from `tip` back."""
-        if not tip:
+    def changes(self, snapshot: Snapshot, bug: Bug) -> list[RecentHunk]:
+        """Those of the bug's file and then those of others, each newest first."""
+        searched = min(COMMITS_SEARCHED, self.project.settings.history)
+        if not snapshot.commit or not searched:
             return []
-        commits = list_commits(self.project.repo, tip, COMMITS_SEARCHED)
+        commits = list_commits(self.project.repo, snapshot.commit, searched)
         changes_of = source_changes(self.project, commits)
         log = [changes_of.get(commit.id, []) for commit in commits]
         to_file = _changes_to_file(log, bug.path)
-        to_others = _changes_to_other_files(log, bug.path, language_named(bug.language))
+        to_others = self._changes_to_other_files(log, snapshot, bug)
 
         # All the blobs are read at once, which saves starting Git again.
         unseen = {change for _, change in to_file + to_others if change not in self._diffs}
@@ -66,8 +71,8 @@ class RecentHistory:
         in_file = []
         if to_file:
             last_committed = lines.get(to_file[0].change.blob, ())
-            for old, new in _diff(last_committed, bug.lines):
-                in_file.append(RecentHunk(old, new, age=0, same_file=True))
+            for old, new, above, below in _diff(last_committed, bug.lines):
+                in_file.append(RecentHunk(old, new, age=0, same_file=True, above=above, below=below))
         in_file += self._hunks(to_file, same_file=True)
         elsewhere = self._hunks(to_others, same_file=False)
         return _within_budget(in_file, bug) + _within_budget(elsewhere, bug)
@@ -75,9 +80,21 @@ class RecentHistory:
     def _hunks(self, changes: list[_DatedChange], same_file: bool) -> list[RecentHunk]:
         recent = []
         for age, change in changes:
-            for old, new in self._diffs[change]:
-                recent.append(RecentHunk(old, new, age, same_file))
+            for old, new, above, below in self._diffs[change]:
+                recent.append(RecentHunk(old, new, age, same_file, above, below))
         return recent
+
+    def _changes_to_other_files(
+        self, log: list[list[FileChange]], snapshot: Snapshot, bug: Bug
+    ) -> list[_DatedChange]:
+        language = language_named(bug.language)
+        dated = []
+        for age, changes in enumerate(log[:LATEST_COMMITS], 1):
+            for change in changes:
+                is_other_source = change.path != bug.path and language_of(change.path) is language
+                if is_other_source and change.blob and self.project.role(snapshot, change.path) != "excluded":
+                    dated.append(_DatedChange(age, change))
+        return dated[:OTHER_FILE_CHANGES]
 
 
 def _changes_to_file(log: list[list[FileChange]], path: str) -> list[_DatedChange]:
@@ -90,15 +107,6 @@ def _changes_to_file(log: list[list[FileChange]], path: str) -> list[_DatedChang
                 path = change.old_path
                 break
     return dated[:SAME_FILE_CHANGES]
-
-
-def _changes_to_other_files(log: list[list[FileChange]], path: str, language: Language) -> list[_DatedChange]:
-    dated = []
-    for age, changes in enumerate(log[:LATEST_COMMITS], 1):
-        for change in changes:
-            if change.path != path and change.blob and language_of(change.path) is language:
-                dated.append(_DatedChange(age, change))
-    return dated[:OTHER_FILE_CHANGES]
 
 
 def _decoded_lines(content: bytes | None) -> Lines:
@@ -116,8 +124,15 @@ def _diff(old: Lines, new: Lines) -> list[_ChangedLines]:
     for hunk in hunks(_encoded(old), _encoded(new)):
         old_side = _hunk_side(old, hunk.old_start, hunk.old_count)
         new_side = _hunk_side(new, hunk.new_start, hunk.new_count)
-        changed.append(_ChangedLines(old_side, new_side))
+        first_row = hunk.new_start - 1 if hunk.new_count else hunk.new_start
+        above = _nearest_code(new, range(first_row - 1, -1, -1))
+        below = _nearest_code(new, range(first_row + hunk.new_count, len(new)))
+        changed.append(_ChangedLines(old_side, new_side, above, below))
     return changed
+
+
+def _nearest_code(lines: Lines, rows: range) -> str:
+    return next((lines[row] for row in rows if lines[row].strip()), "")
 
 
 def _encoded(lines: Lines) -> bytes:

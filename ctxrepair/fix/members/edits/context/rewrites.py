@@ -15,6 +15,8 @@ class Rewrite(NamedTuple):
     new: list[Tokens]
     age: int
     same_file: bool
+    above: Tokens
+    below: Tokens
 
 
 def lex_rewrites(site: BugSite, changes: list[RecentHunk]) -> list[Rewrite]:
@@ -22,7 +24,8 @@ def lex_rewrites(site: BugSite, changes: list[RecentHunk]) -> list[Rewrite]:
     for hunk in changes:
         old = lines_of(lex(site.language, hunk.old))
         new = lines_of(lex(site.language, hunk.new))
-        rewrites.append(Rewrite(old, new, hunk.age, hunk.same_file))
+        above, below = lex(site.language, [hunk.above]), lex(site.language, [hunk.below])
+        rewrites.append(Rewrite(old, new, hunk.age, hunk.same_file, above, below))
     return rewrites
 
 
