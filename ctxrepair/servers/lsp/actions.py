@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 
 from ctxrepair.api import CheckReport, FixReport, LineEdit
 from ctxrepair.check import dismissals
 from ctxrepair.check.identities import names_to_dismiss
 from ctxrepair.check.patches import EditPlan, by_file
 from ctxrepair.feedback import percentage, plural, printable, shortened
+from ctxrepair.servers.lsp.capabilities import capability
 from ctxrepair.servers.lsp.diagnostics import SOURCE, PlacedWarning
 from ctxrepair.servers.lsp.documents import Document, Files
 
@@ -73,7 +73,7 @@ class Actions:
 
         title = f"Dismiss: {warning.method.short} need not change with {warning.target.short}"
         action = self._action(title, {document: [document.appending(addition)]}, [placed.diagnostic])
-        if get_capability(self.client, "workspace.apply_edit"):  # a simple client takes an edit or a command
+        if capability(self.client, "workspace.apply_edit"):  # a simple client takes an edit or a command
             arguments = [self.files.current(warning.method.path).uri, document.text + addition]
             action.command = types.Command(action.title, DISMISSED, arguments=arguments)
         return action
@@ -96,9 +96,9 @@ class Actions:
 
     def _workspace_edit(self, edits: TextEdits) -> types.WorkspaceEdit:
         """With versions where the client takes them, so that it refuses an edit that is out of date."""
-        if not get_capability(self.client, "workspace.workspace_edit.document_changes"):
+        if not capability(self.client, "workspace.workspace_edit.document_changes"):
             return types.WorkspaceEdit(changes={document.uri: each for document, each in edits.items()})
-        operations = get_capability(self.client, "workspace.workspace_edit.resource_operations", ())
+        operations = capability(self.client, "workspace.workspace_edit.resource_operations") or ()
         steps: list[types.CreateFile | types.TextDocumentEdit] = []
         for document, text_edits in edits.items():
             if types.ResourceOperationKind.Create in operations and not document.text:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 
 from ctxrepair.api import CheckReport, CtxError, Workspace
 from ctxrepair.servers.lsp.actions import Actions, complaints_in
+from ctxrepair.servers.lsp.capabilities import capability
 from ctxrepair.servers.lsp.diagnostics import place_warnings
 from ctxrepair.servers.lsp.documents import Document, Files
 from ctxrepair.servers.lsp.hover import hover_of
@@ -32,7 +32,7 @@ class Question:
         if not self._is_source() or line > len(self.buffer.lines):
             return None
         report = workspace.impact(f"{files.location(self.path)}:{line}", ranker="learned", encoder=ENCODER)
-        formats = get_capability(self.client, "text_document.hover.content_format", ())
+        formats = capability(self.client, "text_document.hover.content_format") or ()
         return hover_of(report, line, files, types.MarkupKind.Markdown in formats)
 
     def code_actions(
