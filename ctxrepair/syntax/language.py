@@ -88,9 +88,6 @@ class Idioms:
     present: tuple[str, ...] = ("$ != null",)  # conditions under which a value can be used
     absent: tuple[str, ...] = ("$ == null",)
     guard: tuple[str, str] = ("if ($) {", "}")  # the lines before and after a guarded block
-    wrappers: tuple[str, ...] = ()  # what a fix often makes of an expression
-    pairings: tuple[str, ...] = ()  # functions of two values, of which one was forgotten
-    clean_ups: tuple[str, ...] = ("$.close()",)
     named_argument: str = ""  # what stands between an argument's name and its value
 
 

@@ -106,12 +106,13 @@ def test_interrupted_training_resumes_and_reuses_nothing_stale(habit, monkeypatc
 
     with monkeypatch.context() as patch:
         patch.setattr(training, "mine_hunks", already_done)
+        patch.setattr(training, "tally", already_done)
         patch.setattr(training, "sieve_contest", already_done)
         resumed = training.train_edits([habit.path], commits=500)
         patch.setattr(training, "ranker_contest", already_done)
         repeated = training.train_edits([habit.path], commits=500)
     assert (resumed.changes, set(resumed.held_out_ranks)) == (72, {1})
-    assert repeated.model.ranker.value.tolist() == resumed.model.ranker.value.tolist()
+    assert repeated.model.ranker.trees.value.tolist() == resumed.model.ranker.trees.value.tolist()
 
     # This change is no example itself, but it adds to the counts that every example's features come from.
     habit.commit({"m71.py": sender(71, "sanitise(data_71)") + "def log():\n    a = 1\n\n    return a\n"})

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ctxrepair.fix.members.edits.generators.candidates import gather_candidates
+from ctxrepair.fix.members.edits.generators.pool import Pool
 from ctxrepair.fix.members.edits.model import LanguageStatistics
 from ctxrepair.fix.members.edits.ranking.features.batch import FeatureColumns
 from ctxrepair.fix.members.edits.ranking.features.sieve import SieveFeatures
@@ -13,8 +14,10 @@ from ctxrepair.fix.members.edits.ranking.shortlist import shortlist
 from ctxrepair.learn.train.edit_examples import HELD_OUT_FOLDS
 from ctxrepair.learn.train.edit_replay import EditsExample
 from ctxrepair.store.forest import Forest
+from ctxrepair.syntax.lexer import Tokens, without_breaks
+from ctxrepair.syntax.sequences import differences, with_edits
 
-SIEVE_RIVALS = 60  # of the most offered candidates, and as many again at random
+SIEVE_RIVALS = 80  # of the most offered candidates, and as many again at random
 
 
 @dataclass(frozen=True)
@@ -49,35 +52,58 @@ class Contest:
 def sieve_contest(example: EditsExample, statistics: LanguageStatistics) -> Contest | None:
     """The real fix against a sample of the whole pool; None if no generator made it."""
     pool = gather_candidates(example.context, statistics.rules)
-    number = pool.numbers.get(example.answer)
-    if not number:
+    candidates = pool.candidates()
+    answer_row = _row_of(example.answer, candidates)
+    if answer_row is None:
         return None
-    features = SieveFeatures(example.context, statistics).of(pool)
-    answer_row = number - 1  # the original has no row
+    votes = pool.origin_features(candidates)["votes"]
 
     rivals = np.delete(np.arange(len(pool)), answer_row)
-    shuffled = np.random.default_rng(number).permutation(rivals)
-    most_offered = shuffled[np.argsort(-features["votes"][shuffled], kind="stable")[:SIEVE_RIVALS]]
+    shuffled = np.random.default_rng(answer_row).permutation(rivals)
+    most_offered = shuffled[np.argsort(-votes[shuffled], kind="stable")[:SIEVE_RIVALS]]
     others = shuffled[~np.isin(shuffled, most_offered)]
     rows = np.concatenate([[answer_row], most_offered, others[:SIEVE_RIVALS]])
 
     multiplicity = np.ones(len(rows))
     multiplicity[1 + len(most_offered) :] = max(len(others) / SIEVE_RIVALS, 1)
-    return Contest(example.fold, list(features), _matrix(features)[rows], 0, multiplicity)
+    features = SieveFeatures(example.context, statistics).of(pool, [candidates[row] for row in rows])
+    return Contest(example.fold, list(features), _matrix(features), 0, multiplicity)
 
 
 def ranker_contest(sieve: Forest, example: EditsExample, statistics: LanguageStatistics) -> Contest:
     """The shortlist, as a user's query would have it."""
     pool = gather_candidates(example.context, statistics.rules)
     # A lost contest teaches the trees nothing, but calibration must see those of the held-out folds.
-    is_useless = example.answer not in pool.numbers and example.fold >= HELD_OUT_FOLDS
+    is_useless = example.fold >= HELD_OUT_FOLDS and not _may_be_made(example.answer, pool)
     if is_useless or len(pool) == 0:
         return Contest(example.fold, [], np.zeros((0, 0), np.float32), None, np.zeros(0))
 
     best = shortlist(example.context, pool, statistics, sieve)
-    winner = best.candidates.index(example.answer) if example.answer in best.candidates else None
+    winner = _row_of(example.answer, best.candidates)
     multiplicity = np.ones(len(best.candidates))
     return Contest(example.fold, list(best.features), _matrix(best.features), winner, multiplicity)
+
+
+def _row_of(answer: Tokens, candidates: list[Tokens]) -> int | None:
+    """The very answer, or else one that is laid out otherwise."""
+    if answer in candidates:
+        return candidates.index(answer)
+    wanted = without_breaks(answer)
+    for row, candidate in enumerate(candidates):
+        if len(candidate) >= len(wanted) and without_breaks(candidate) == wanted:
+            return row
+    return None
+
+
+def _may_be_made(answer: Tokens, pool: Pool) -> bool:
+    """Whether the pool has the answer, or the single edits that the shortlist could combine into it."""
+    if _row_of(answer, pool.candidates()) is not None:
+        return True
+    edits = differences(pool.original, answer)
+    if len(edits) == 1:  # perhaps an alternative to a test
+        _, _, piece = edits[0]
+        return len(set(piece).difference(pool.original)) <= 2 and len(piece) > 3
+    return all(with_edits(pool.original, [edit]) in pool.numbers for edit in edits)
 
 
 def _matrix(features: FeatureColumns) -> np.ndarray:

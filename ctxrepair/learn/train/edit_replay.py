@@ -10,7 +10,9 @@ from ctxrepair.fix.members.edits.context.declarations import Declaration
 from ctxrepair.fix.members.edits.context.recent import RecentHunk
 from ctxrepair.fix.members.edits.context.search import ProjectContext, ProjectSearch
 from ctxrepair.fix.members.edits.context.site import BugSite
+from ctxrepair.fix.members.edits.engine import TRIVIAL_LINE
 from ctxrepair.index.project import Project
+from ctxrepair.learn.mining.fixes import MinedFix
 from ctxrepair.learn.train.edit_cache import cached_list
 from ctxrepair.learn.train.edit_examples import FOLDS, ChosenFix, lot_of
 from ctxrepair.store.cache import digest
@@ -18,7 +20,9 @@ from ctxrepair.syntax.language import Parameter
 from ctxrepair.syntax.lexer import Tokens, lex
 from ctxrepair.text import Unreadable
 
-ALSO_ALONE = 5  # one fix in so many is also shown without its project
+# One fix in so many is also shown without its project, and as one of three lines.
+ALSO_ALONE = 6
+ALSO_WIDER = 18
 
 
 class EditsExample(NamedTuple):
@@ -71,8 +75,29 @@ def replay(project: Project, chosen: Iterable[ChosenFix]) -> Iterator[EditsExamp
         key = digest(fix, project.settings.history, project.settings.exclude)
         (surroundings,) = cached_list(project, _Surroundings, key, partial(search, fix.parent, site))
         yield EditsExample(fold, BugContext(site, surroundings.context), answer)
-        if lot_of(fix) // FOLDS % ALSO_ALONE == 0:
+
+        lot = lot_of(fix) // FOLDS
+        if lot % ALSO_ALONE == 0:
             yield EditsExample(fold, _alone(site), answer)
+        if site.bug.insert or (fix.one_line and lot % ALSO_WIDER == 1):
+            for pointed_at, its_answer in _as_a_user_points(site, fix):
+                yield EditsExample(fold, BugContext(pointed_at, surroundings.context), its_answer)
+
+
+def _as_a_user_points(site: BugSite, fix: MinedFix) -> Iterator[tuple[BugSite, Tokens]]:
+    """People name the line that a missing guard should protect, or a range of which one line is wrong."""
+    bug = site.bug
+    if not site.method or not site.method.line < bug.line < site.method.end_line - 1:
+        return
+    line_above, line_below = bug.lines[bug.line - 2], bug.lines[bug.end_line]
+    if bug.insert:
+        pointed_at = replace(bug, line=bug.end_line + 1, end_line=bug.end_line + 1, insert=False)
+        replacement = (*fix.new, line_below)
+    else:
+        pointed_at = replace(bug, line=bug.line - 1, end_line=bug.end_line + 1)
+        replacement = (line_above, *fix.new, line_below)
+    if len(lex(site.language, [line_below])) > TRIVIAL_LINE:
+        yield BugSite(pointed_at, site.outline), lex(site.language, replacement)
 
 
 def _alone(site: BugSite) -> BugContext:

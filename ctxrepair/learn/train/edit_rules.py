@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from ctxrepair.fix.members.edits.generators.rules import HOLES, MATCHED, RUN, SLOTS, STATEMENT, hole_for
+from ctxrepair.fix.members.edits.generators.rules import HOLES, MATCHED, RUN, SLOTS, hole_for
 from ctxrepair.fix.members.edits.ranking.counts import shape
-from ctxrepair.syntax.alignment import difference
 from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.lexer import BREAK, TokenEdit, Tokens, is_string
+from ctxrepair.syntax.lexer import BREAK, TokenEdit, Tokens
 from ctxrepair.syntax.sequences import differences, is_balanced, triples
 
 LONGEST_PATTERN = 8  # tokens
@@ -27,34 +26,19 @@ class _LinePiece(NamedTuple):
 
 
 def generalise(language: Language, old: Tokens, new: Tokens) -> list[Generalisation]:
-    """Each rule once. Breaks come unindented."""
-    return list(dict.fromkeys([*_statement_rules(language, old, new), *_line_rules(language, old, new)]))
-
-
-def _statement_rules(language: Language, old: Tokens, new: Tokens) -> Iterator[Generalisation]:
-    """For a change that adds one plain statement."""
-    start, _, added = difference(old, new)
-    adds_one_line = start == len(old) and added[:1] == (BREAK,) and added.count(BREAK) == 1
-    if not adds_one_line or len(added) > LONGEST_RESULT:
-        return
-    is_item_of_list = added[-1] == ","
-    holds_text = any(map(is_string, added))  # which two projects share only by copying
-    if not is_item_of_list and not holds_text:
-        for result in _with_slots(language, added, most=len(SLOTS)):
-            yield Generalisation((STATEMENT,), result)
+    """Each rule once, for one changed line. Its break comes unindented."""
+    return list(dict.fromkeys(_line_rules(language, old, new)))
 
 
 def _line_rules(language: Language, old: Tokens, new: Tokens) -> Iterator[Generalisation]:
-    """For a change within a line: with and without a token on either side, and with and without holes."""
-    if old.count(BREAK) != 1 or new.count(BREAK) != 1:
-        return
+    """With and without a token on either side, and with and without holes."""
     edits = differences(old, new)
     if not 0 < len(edits) <= MOST_EDITS:
         return
     for left, right, with_holes in product((0, 1), (0, 1), (False, True)):
         pieces = _pieces((*old, BREAK), edits, left, right)
         if rule := _rule_of(language, pieces, with_holes):
-            for result in _with_slots(language, rule.result, most=1):
+            for result in _with_slot(language, rule.result):
                 yield Generalisation(rule.pattern, result)
 
 
@@ -80,6 +64,7 @@ def _rule_of(language: Language, pieces: list[_LinePiece], with_holes: bool) -> 
     pattern = []
     result = []
     holes = 0
+    matched = {}  # a token that a hole stands for -> how the result names it
     for tokens, replacement in pieces:
         for token in tokens:
             part = token
@@ -91,23 +76,23 @@ def _rule_of(language: Language, pieces: list[_LinePiece], with_holes: bool) -> 
                 if holes == len(MATCHED):
                     return None
                 in_result = MATCHED[holes]
+                matched[token] = in_result
                 holes += 1
             if replacement is None and token != BREAK:
                 result.append(in_result)
         result += replacement or ()
     if not 0 < len(pattern) <= LONGEST_PATTERN or len(result) > LONGEST_RESULT:
         return None
-    return Generalisation(tuple(pattern), tuple(result))
+    # What the edit repeats of its surroundings is no part of the rule, as `x` in `x != null && x.f()`.
+    return Generalisation(tuple(pattern), tuple(matched.get(part, part) for part in result))
 
 
-def _with_slots(language: Language, result: Tokens, most: int) -> Iterator[Tokens]:
-    """The result as it is, and with the variables that it brings in left open, if there are few."""
+def _with_slot(language: Language, result: Tokens) -> Iterator[Tokens]:
+    """The result as it is, and with the variable that it brings in left open, if there is just one."""
     yield result
-    variables = []
+    variables = set()
     for before, token, after in triples((BREAK, *result, BREAK)):
-        is_variable = shape(language, token) == "§name" and before != "." and after != "("
-        if is_variable and token not in variables:
-            variables.append(token)
-    if 0 < len(variables) <= most:
-        slots = dict(zip(variables, SLOTS, strict=False))
-        yield tuple(slots.get(token, token) for token in result)
+        if shape(language, token) == "§name" and before not in language.idioms.dots and after != "(":
+            variables.add(token)
+    if len(variables) == 1:
+        yield tuple(SLOTS[0] if token in variables else token for token in result)

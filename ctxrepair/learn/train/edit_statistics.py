@@ -1,23 +1,20 @@
-"""What many projects' small changes have in common: counts of edits and of code, and rewrite rules."""
+"""What many projects' small changes have in common: counts of edits and of code, rules and idioms."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ctxrepair.feedback import progress
+from ctxrepair.fix.members.edits.generators.idioms import PLACES
 from ctxrepair.fix.members.edits.generators.rules import Rule, Rulebook
-from ctxrepair.fix.members.edits.model import LanguageStatistics
-from ctxrepair.fix.members.edits.ranking.counts import Counts, fingerprints, ngrams, shape_fingerprints
-from ctxrepair.fix.members.edits.ranking.edit_keys import edit_keys
-from ctxrepair.learn.train.edit_examples import FOLDS, FixGroup
-from ctxrepair.learn.train.edit_rules import Generalisation, generalise
-from ctxrepair.syntax.alignment import difference
-from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.languages import language_named
-from ctxrepair.syntax.lexer import Tokens, is_string, lex, unindented
+from ctxrepair.fix.members.edits.model import LanguageStatistics, pack_rules
+from ctxrepair.fix.members.edits.ranking.counts import Counts, fingerprints
+from ctxrepair.learn.train.edit_examples import FOLDS
+from ctxrepair.learn.train.edit_rules import Generalisation
+from ctxrepair.learn.train.edit_tallies import GroupTally
+from ctxrepair.syntax.lexer import Tokens, is_break, is_string
 
 # What only one group shows is its own habit, and is dropped.
 FEWEST_GROUPS = 2
@@ -28,8 +25,10 @@ MOST_FOR_AN_EDIT = 12
 MOST_FOR_A_RULE = 4
 MOST_FOR_CODE = 10**6
 
+FOREIGN_SIGHTINGS = 8  # of a rule in other languages are worth one in its own
 LONGEST_STRING = 14  # characters; a longer one that two projects share was copied
 RESULTS_PER_PATTERN = 60
+IDIOMS_PER_PLACE = 200
 MOST_RULES = 9000
 
 
@@ -40,64 +39,52 @@ class FoldedStatistics(NamedTuple):
     without_fold: list[dict[str, LanguageStatistics]]  # for each fold, what the others teach
 
 
-@dataclass(frozen=True)
-class _GroupTally:
-    """One group's changes in one language."""
-
-    fold: int
-    edits: Counts
-    code: Counts
-    shapes: Counts
-    rules: Counter[Generalisation]
-
-
-def learn_statistics(groups: list[FixGroup]) -> FoldedStatistics:
-    languages: set[str] = set()
-    for group in groups:
-        languages.update(fix.language for fix in group.fixes)
-
-    tallies: dict[str, list[_GroupTally]] = {language: [] for language in sorted(languages)}
-    for group in progress(groups, "Counting edits", len(groups)):
-        for language in tallies:
-            tallies[language].append(_tally(language_named(language), group))
+def learn_statistics(tallies: Sequence[GroupTally]) -> FoldedStatistics:
+    languages = sorted({tally.language for tally in tallies})
+    tallies = _without_lone_rules(tallies)
 
     def pooled(left_out: int | None) -> dict[str, LanguageStatistics]:
-        statistics = {}
-        for language, of_language in tallies.items():
-            statistics[language] = _pool([tally for tally in of_language if tally.fold != left_out])
-        return statistics
+        return _pool([tally for tally in tallies if tally.fold != left_out], languages)
 
     return FoldedStatistics(whole=pooled(None), without_fold=list(map(pooled, range(FOLDS))))
 
 
-def _tally(language: Language, group: FixGroup) -> _GroupTally:
-    edits = []
-    fixed_code: list[str] = []
-    rules: Counter[Generalisation] = Counter()
-    for fix in group.fixes:
-        if fix.language != language.name:
-            continue
-        old = unindented(lex(language, fix.old))
-        new = unindented(lex(language, fix.new))
-        edits.append((old, [difference(old, new)]))  # an insertion is an edit at the end of an unknown line
-        fixed_code += new
-        rules.update(generalise(language, old, new))
-    return _GroupTally(
-        fold=group.fold,
-        edits=Counts.of(edit_keys(language, edits)),
-        code=Counts.of(ngrams(fingerprints(fixed_code))),
-        shapes=Counts.of(ngrams(shape_fingerprints(language, fixed_code))),
-        rules=rules,
-    )
+def _without_lone_rules(tallies: Sequence[GroupTally]) -> list[GroupTally]:
+    """Most rules are in one group alone. Dropping them once saves time for every fold."""
+    groups = _groups_with_each_rule(tallies)
+    trimmed = []
+    for tally in tallies:
+        shared = {rule: count for rule, count in tally.rules.items() if groups[rule] >= FEWEST_GROUPS}
+        trimmed.append(replace(tally, rules=Counter(shared)))
+    return trimmed
 
 
-def _pool(tallies: Sequence[_GroupTally]) -> LanguageStatistics:
-    return LanguageStatistics(
-        edits=_shared_counts([tally.edits for tally in tallies], FEWEST_GROUPS, MOST_FOR_AN_EDIT),
-        code=_shared_counts([tally.code for tally in tallies], FEWEST_GROUPS_FOR_CODE, MOST_FOR_CODE),
-        shapes=_shared_counts([tally.shapes for tally in tallies], FEWEST_GROUPS, MOST_FOR_CODE),
-        rules=_shared_rules(tallies),
-    )
+def _groups_with_each_rule(tallies: Sequence[GroupTally]) -> Counter[Generalisation]:
+    groups: Counter[Generalisation] = Counter()
+    for tally in tallies:
+        groups.update(tally.rules.keys())
+    return groups
+
+
+def _pool(tallies: Sequence[GroupTally], languages: list[str]) -> dict[str, LanguageStatistics]:
+    anywhere = _shared_counts([tally.fix_edits for tally in tallies], FEWEST_GROUPS, MOST_FOR_AN_EDIT)
+    groups = _groups_with_each_rule(tallies)
+    shared_rules = {rule for rule, count in groups.items() if count >= FEWEST_GROUPS}
+    seen_anywhere = _times_seen(tallies, shared_rules)
+
+    statistics = {}
+    for language in languages:
+        own = [tally for tally in tallies if tally.language == language]
+        shapes = _shared_counts([tally.shapes for tally in own], FEWEST_GROUPS, MOST_FOR_CODE)
+        code = _shared_counts([tally.code for tally in own], FEWEST_GROUPS_FOR_CODE, MOST_FOR_CODE)
+        statistics[language] = LanguageStatistics(
+            edits=_shared_counts([tally.edits for tally in own], FEWEST_GROUPS, MOST_FOR_AN_EDIT),
+            code=code,
+            shapes=shapes,
+            packed_rules=pack_rules(_rulebook(_times_seen(own, shared_rules), seen_anywhere, code)),
+            anywhere=anywhere,
+        )
+    return statistics
 
 
 def _shared_counts(tables: Sequence[Counts], fewest_groups: int, most_from_one: int) -> Counts:
@@ -113,22 +100,37 @@ def _shared_counts(tables: Sequence[Counts], fewest_groups: int, most_from_one: 
     return Counts(distinct[is_shared], totals[is_shared])
 
 
-def _shared_rules(tallies: Sequence[_GroupTally]) -> Rulebook:
-    """The commonest rules among those that enough groups have."""
-    groups: Counter[Generalisation] = Counter()
-    for tally in tallies:
-        groups.update(tally.rules.keys())
+def _times_seen(tallies: Sequence[GroupTally], wanted: set[Generalisation]) -> Counter[Generalisation]:
     times_seen: Counter[Generalisation] = Counter()
     for tally in tallies:
         for rule, count in tally.rules.items():
-            if groups[rule] >= FEWEST_GROUPS:
+            if rule in wanted:
                 times_seen[rule] += min(count, MOST_FOR_A_RULE)
+    return times_seen
+
+
+def _rulebook(own: Counter[Generalisation], anywhere: Counter[Generalisation], code: Counts) -> Rulebook:
+    """A language's commonest rules. Those of other languages count too, if its code has all their tokens."""
+    times_seen: Counter[Generalisation] = Counter()
+    for rule, count in anywhere.items():
+        foreign = (count - own[rule]) // FOREIGN_SIGHTINGS
+        if own[rule] or (foreign and _is_spelt_in(code, rule)):
+            times_seen[rule] = own[rule] + foreign
 
     rules = []
     results_of: Counter[Tokens] = Counter()  # how many each pattern has
     for (pattern, result), count in times_seen.most_common():
         has_long_string = any(is_string(part) and len(part) > LONGEST_STRING for part in pattern + result)
-        if not has_long_string and results_of[pattern] < RESULTS_PER_PATTERN:
+        most = IDIOMS_PER_PLACE if pattern[0] in PLACES else RESULTS_PER_PATTERN
+        if not has_long_string and results_of[pattern] < most:
             results_of[pattern] += 1
             rules.append(Rule(pattern, result, count))
     return Rulebook(rules[:MOST_RULES])
+
+
+def _is_spelt_in(code: Counts, rule: Generalisation) -> bool:
+    """Statements and blocks never are: Python's `if x:` has no token that Java lacks."""
+    parts = [part for part in rule.pattern + rule.result if part[0] != "§"]
+    if any(map(is_break, rule.result)):
+        return False
+    return bool(code.look_up(fingerprints(parts)).all())

@@ -1,11 +1,12 @@
 """Training the `edits` engine on repositories' fixes.
 
 1. Mine the small changes of each repository, and deal them into folds (`edit_examples.py`).
-2. Count what the changes have in common, for each fold without its own (`edit_statistics.py`).
-3. Replay the best fixes as contests between their candidates (`edit_contests.py`).
-4. Fit the sieve to those contests, and then the ranker to the sieve's shortlists (`edit_trees.py`).
+2. Count each repository's edits, rules and idioms (`edit_tallies.py`).
+3. Keep what they have in common, for each fold without its own (`edit_statistics.py`).
+4. Replay the best fixes (`edit_replay.py`) as contests between their candidates (`edit_contests.py`).
+5. Fit the sieve to those contests, and then the ranker to the sieve's shortlists (`edit_trees.py`).
 
-Steps 1 and 3 take most of the time, and are cached for each repository (`edit_cache.py`).
+Steps 1, 2 and 4 take most of the time, and are cached for each repository (`edit_cache.py`).
 """
 
 from collections.abc import Callable, Sequence
@@ -15,7 +16,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ctxrepair.feedback import progress
-from ctxrepair.fix.members.edits.model import EditsModel, LanguageStatistics
+from ctxrepair.fix.members.edits.model import VARIANTS, EditsModel, LanguageStatistics
 from ctxrepair.index.project import Project, open_project
 from ctxrepair.learn.mining.fixes import MinedFix, mine_hunks
 from ctxrepair.learn.mining.repositories import repository_name
@@ -25,17 +26,19 @@ from ctxrepair.learn.train.edit_contests import Contest, ranker_contest, sieve_c
 from ctxrepair.learn.train.edit_examples import (
     HELD_OUT_FOLDS,
     ChosenFix,
+    FixGroup,
     choose_fixes,
     deal_into_folds,
     require_enough,
 )
 from ctxrepair.learn.train.edit_replay import EditsExample, replay
 from ctxrepair.learn.train.edit_statistics import learn_statistics
-from ctxrepair.learn.train.edit_trees import RANKER, SIEVE, fit_contests, try_held_out
+from ctxrepair.learn.train.edit_tallies import GroupTally, tally
+from ctxrepair.learn.train.edit_trees import SIEVE, fit_contests, fit_ranker, try_held_out
 from ctxrepair.store.cache import digest
 from ctxrepair.store.forest import Forest
 
-MOST_SIEVE_FIXES = 6000
+MOST_SIEVE_FIXES = 4000
 
 ContestMaker = Callable[[EditsExample, LanguageStatistics], Contest | None]
 
@@ -61,7 +64,11 @@ def train_edits(folders: Sequence[Path], commits: int, ranked: int | None = None
     ranked_repositories = list(projects)[:ranked]
     chosen = choose_fixes([group for group in groups if group.repository in ranked_repositories])
     require_enough(len(chosen))
-    statistics = learn_statistics(groups)
+    tallies: list[GroupTally] = []
+    for group in progress(groups, "Counting edits", len(groups)):
+        tallies += _tally(projects[group.repository], group)
+    statistics = learn_statistics(tallies)
+    del tallies
     # One repository's features rest on the changes of all the others.
     statistics_key = digest(*(digest(group.fold, *group.fixes) for group in groups))
     replayer = _Replayer(projects, statistics.without_fold, statistics_key)
@@ -75,7 +82,7 @@ def train_edits(folders: Sequence[Path], commits: int, ranked: int | None = None
     model = EditsModel(
         statistics=statistics.whole,
         sieve=sieve,
-        ranker=fit_contests(contests, RANKER),
+        ranker=fit_ranker(contests),
         calibration=held_out.calibration,
         sources=sources,
         options={"commits": commits, "ranked": ranked},
@@ -104,7 +111,8 @@ class _Replayer:
     ) -> list[Contest]:
         contests = []
         for example in replay(project, progress(fixes, label, len(fixes))):
-            statistics = self.statistics_without_fold[example.fold][example.context.site.bug.language]
+            language = example.context.site.bug.language
+            statistics = self.statistics_without_fold[example.fold][VARIANTS.get(language, language)]
             if contest := make(example, statistics):
                 contests.append(contest)
         return contests
@@ -115,6 +123,10 @@ def _mine(project: Project, head: str, commits: int) -> list[MinedFix]:
         return list(mine_hunks(project.repo, commits, head))
 
     return cached_list(project, MinedFix, digest(head, commits), mine)
+
+
+def _tally(project: Project, group: FixGroup) -> list[GroupTally]:
+    return cached_list(project, GroupTally, digest(group.fold, *group.fixes), partial(tally, group))
 
 
 def _sieve_sample(chosen: list[ChosenFix]) -> list[ChosenFix]:

@@ -32,8 +32,6 @@ _IDIOMS = Idioms(
     null="NULL",
     present=("$", "$ != NULL"),
     absent=("!$", "$ == NULL"),
-    wrappers=("*$", "&$", "sizeof($)", "abs($)", "(size_t) $"),
-    clean_ups=("free($)", "fclose($)"),
 )
 
 LANGUAGE = Language(

@@ -27,9 +27,6 @@ _IDIOMS = Idioms(
     null="nullptr",
     present=("$", "$ != nullptr", "!$.empty()"),
     absent=("!$", "$ == nullptr", "$.empty()"),
-    wrappers=("*$", "&$", "std::move($)", "std::abs($)", "$.size()"),
-    pairings=("std::min", "std::max"),
-    clean_ups=("delete $", "$.close()"),
 )
 
 LANGUAGE = replace(

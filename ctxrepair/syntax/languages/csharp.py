@@ -46,9 +46,6 @@ _KEYWORDS = """
 """
 _IDIOMS = Idioms(
     dots=(".", "?."),
-    wrappers=("await $", "Math.Abs($)", "$.Length", "$.Count", "(long) $", "$.ToString()", "$.Trim()"),
-    pairings=("Math.Min", "Math.Max"),
-    clean_ups=("$.Dispose()", "$.Close()"),
     named_argument=":",
 )
 

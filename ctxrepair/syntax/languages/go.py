@@ -69,9 +69,6 @@ _IDIOMS = Idioms(
     present=("$ != nil", "len($) > 0"),
     absent=("$ == nil", "len($) == 0"),
     guard=("if $ {", "}"),
-    wrappers=("len($)", "*$", "&$", "int64($)", "string($)", "$[0]", "$[1:]"),
-    pairings=("min", "max"),
-    clean_ups=("defer $.Close()", "defer $.Unlock()", "$.Close()"),
 )
 
 LANGUAGE = Language(

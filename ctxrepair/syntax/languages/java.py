@@ -52,8 +52,6 @@ _BUILTINS = """
 _IDIOMS = Idioms(
     present=("$ != null", "!$.isEmpty()"),
     absent=("$ == null", "$.isEmpty()"),
-    wrappers=("Math.abs($)", "$.length", "$.size()", "(long) $", "(int) $", "$.toString()", "$.trim()"),
-    pairings=("Math.min", "Math.max"),
 )
 
 LANGUAGE = Language(

@@ -42,8 +42,6 @@ _IDIOMS = Idioms(
     dots=(".", "?."),
     present=("$", "$ != null", "$ !== undefined"),
     absent=("!$", "$ == null", "$ === undefined"),
-    wrappers=("await $", "$.length", "Math.abs($)", "String($)", "Number($)", "[$]", "$[0]"),
-    pairings=("Math.min", "Math.max"),
 )
 
 LANGUAGE = Language(

@@ -74,8 +74,6 @@ _IDIOMS = Idioms(
     terminator="",
     present=("$ != null", "$.isNotEmpty()"),
     absent=("$ == null", "$.isEmpty()"),
-    wrappers=("$.size", "$.length", "$.toLong()", "$.toString()", "$.trim()", "abs($)"),
-    pairings=("minOf", "maxOf"),
     named_argument="=",
 )
 

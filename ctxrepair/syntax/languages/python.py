@@ -99,8 +99,6 @@ _IDIOMS = Idioms(
     present=("$", "$ is not None"),
     absent=("not $", "$ is None"),
     guard=("if $:", ""),
-    wrappers=("len($)", "list($)", "str($)", "int($)", "abs($)", "[$]", "$[0]", "$[1:]", "$[:-1]", "$[-1]"),
-    pairings=("min", "max"),
     named_argument="=",
 )
 

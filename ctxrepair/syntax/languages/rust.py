@@ -116,9 +116,6 @@ _IDIOMS = Idioms(
     present=("$.is_some()", "!$.is_empty()"),
     absent=("$.is_none()", "$.is_empty()"),
     guard=("if $ {", "}"),
-    wrappers=("&$", "*$", "&mut $", "$?", "$.clone()", "$.len()", "$.abs()", "Some($)", "Ok($)"),
-    pairings=("std::cmp::min", "std::cmp::max"),
-    clean_ups=("drop($)",),
 )
 
 LANGUAGE = Language(

@@ -257,8 +257,6 @@ def test_templates_of_each_language_are_balanced(name):
     for template in (
         *language.idioms.present,
         *language.idioms.absent,
-        *language.idioms.wrappers,
-        *language.idioms.clean_ups,
     ):
         tokens = fill(language, template, ("value",))
         assert tokens.count("value") == 1

@@ -1,11 +1,11 @@
-"""The trained model: its file, and that the engine's answers depend on each of its forests."""
+"""The trained model: its file, and that the engine's answers depend on each of its stages."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from ctxrepair.fix.members.edits.model import load_edits_model
+from ctxrepair.fix.members.edits.model import Ranker, load_edits_model
 from ctxrepair.store.forest import load_model, save_model
 
 # The last line gets hundreds of candidates, and its fix is offered long after the first shortlist's worth.
@@ -32,16 +32,23 @@ def test_the_shipped_model_is_confident_of_a_fix_among_many_candidates(chance_of
     assert chance_of_fix() > 0.3
 
 
+def without_leaves(forest):
+    return replace(forest, value=np.zeros_like(forest.value))
+
+
 @pytest.mark.parametrize("part", ["sieve", "ranker"])
-def test_each_forest_is_needed_and_a_rewritten_file_is_read_again(repo, chance_of_fix, tmp_path, part):
+def test_each_stage_is_needed_and_a_rewritten_file_is_read_again(repo, chance_of_fix, tmp_path, part):
     path = tmp_path / "edits.npz"
     shipped = load_edits_model()
     shipped.save(path)
     repo.git("config", "ctx.editsModel", path)
     assert chance_of_fix() > 0.3
 
-    forest = getattr(shipped, part)
-    replace(shipped, **{part: replace(forest, value=np.zeros_like(forest.value))}).save(path)
+    blanks = {
+        "sieve": without_leaves(shipped.sieve),
+        "ranker": Ranker(without_leaves(shipped.ranker.trees), None),
+    }
+    replace(shipped, **{part: blanks[part]}).save(path)
     assert chance_of_fix() < 0.05
 
 

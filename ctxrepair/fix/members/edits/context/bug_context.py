@@ -6,6 +6,8 @@ from ctxrepair.fix.members.edits.context.names import KnownNames
 from ctxrepair.fix.members.edits.context.rewrites import former_lines, lex_rewrites
 from ctxrepair.fix.members.edits.context.search import ProjectContext
 from ctxrepair.fix.members.edits.context.site import BugSite
+from ctxrepair.fix.members.edits.context.type_fit import TypeFit
+from ctxrepair.fix.members.edits.context.types import KnownTypes
 
 
 class BugContext:
@@ -13,7 +15,9 @@ class BugContext:
         self.site = site
         self.project = project
         self.corpus = Corpus(site, project.passages)
-        self.names = KnownNames(site, project.declarations)
+        self.names = KnownNames(site, project)
         self.calls = KnownCalls(site, self.names, self.corpus)
+        self.types = KnownTypes(site, self.names)
+        self.type_fit = TypeFit(self.types, self.calls)
         self.rewrites = lex_rewrites(site, project.changes)
         self.former_lines = former_lines(site, self.rewrites)

@@ -54,7 +54,7 @@ class KnownCalls:
             if tokens[bracket.open - 2] == "def":
                 continue
             arguments = bracket.item_tokens(tokens)
-            signatures = checkable_signatures(self._sure_callees(tokens, bracket), arguments)
+            signatures = checkable_signatures(self.sure_callees(tokens, bracket), arguments)
             if signatures and not self.fitting(signatures, arguments):
                 count += 1
         return count
@@ -72,17 +72,19 @@ class KnownCalls:
             self._arities[callee] = arities
         return self._arities[callee]
 
-    def _sure_callees(self, tokens: Tokens, call: Bracket) -> list[Declaration]:
+    def sure_callees(self, tokens: Tokens, call: Bracket) -> list[Declaration]:
         """The declarations of the called name in the classes that the call must go to."""
         site = self.site
         declarations = self.names.declarations_of(call.callee)
         if not declarations:
             return []
         enclosing = [scope.name for scope in site.scopes]
-        if tokens[call.open - 2] == ".":
+        if tokens[call.open - 2] in site.language.idioms.dots:
             receiver = tokens[call.open - 3]
             if receiver in site.language.self_names:
                 owners = enclosing[:1]
+            elif tokens[call.open - 4] in site.language.idioms.dots:
+                return []  # a member of something else, whatever variable has its name
             elif receiver_type := site.type_of(receiver):
                 owners = [receiver_type]
             else:
@@ -91,7 +93,8 @@ class KnownCalls:
             owners = [call.callee, *enclosing]  # a constructor, or a method of an enclosing class
         else:
             owners = [call.callee, ""]  # a constructor, or a function of the top level
-        return [declaration for declaration in declarations if declaration.owner in owners]
+        lineage = self.names.with_supertypes(owners)
+        return [declaration for declaration in declarations if declaration.owner in lineage]
 
 
 def checkable_signatures(declarations: Iterable[Declaration], arguments: list[Tokens]) -> list[Signature]:

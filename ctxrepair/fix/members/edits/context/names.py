@@ -1,10 +1,10 @@
 """The names that can be used at a bug: which are near, which are members of what, and which are in scope."""
 
-import builtins
 from functools import cached_property
 from itertools import chain, pairwise
 
-from ctxrepair.fix.members.edits.context.declarations import Declaration, declarations_in
+from ctxrepair.fix.members.edits.context.declarations import Declaration, declarations_in, supertypes_in
+from ctxrepair.fix.members.edits.context.search import ProjectContext
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.context.tree import remoteness
 from ctxrepair.syntax.lexer import BREAK, Tokens, unindented
@@ -19,13 +19,14 @@ _QUALIFIES_NEXT = (".", "::", "->", "?.", "@")
 
 
 class KnownNames:
-    def __init__(self, site: BugSite, from_other_files: list[Declaration]) -> None:
+    def __init__(self, site: BugSite, project: ProjectContext) -> None:
         self.site = site
         self.declarations: dict[str, list[Declaration]] = {}  # by name
         self.members: dict[str, dict[str, None]] = {}  # class -> its members' names, as an ordered set
-        for declaration in declarations_in(site.outline) + from_other_files:
+        for declaration in declarations_in(site.outline) + project.declarations:
             self.declarations.setdefault(declaration.name, []).append(declaration)
             self.members.setdefault(declaration.owner, {})[declaration.name] = None
+        self._supertypes = project.supertypes | supertypes_in(site.outline)
 
     def declarations_of(self, name: str) -> list[Declaration]:
         return self.declarations.get(name, [])
@@ -33,9 +34,16 @@ class KnownNames:
     def members_of(self, receiver: str) -> dict[str, None]:
         """What may follow `receiver.`, as far as its type is known, as an ordered set."""
         members: dict[str, None] = {}
-        for owner in self._types_of(receiver):
+        for owner in self.with_supertypes(self._types_of(receiver)):
             members |= self.members.get(owner, {})
         return members
+
+    def with_supertypes(self, classes: list[str]) -> list[str]:
+        """The classes, and then all that they are known to extend."""
+        lineage = list(classes)
+        for name in lineage:  # the list grows as supertypes are met
+            lineage += [other for other in self._supertypes.get(name, []) if other not in lineage]
+        return lineage
 
     @cached_property
     def near_names(self) -> list[str]:
@@ -52,7 +60,7 @@ class KnownNames:
         up_to_bug_end = site.method_above + site.tokens
         distances: dict[str, int] = {}
         for at, (before, token, after) in enumerate(triples(up_to_bug_end + site.method_below), 1):
-            if before == "." or after == "(" or not site.is_name(token):
+            if before in site.language.idioms.dots or after == "(" or not site.is_name(token):
                 continue
             distance = remoteness(at - len(up_to_bug_end))
             if not site.is_declared(token):
@@ -73,6 +81,9 @@ class KnownNames:
         if site.language.implicit_self:
             usable.update(site.fields)
         return {variable.name for variable in site.method.variables} - usable
+
+    def is_in_reach(self, name: str) -> bool:
+        return name in self._in_reach
 
     def count_unbound(self, candidate: Tokens) -> int:
         """How often a candidate reads a name that nothing in reach defines."""
@@ -114,7 +125,7 @@ class KnownNames:
     @cached_property
     def _in_reach(self) -> set[str]:
         site, language = self.site, self.site.language
-        names = {*site.variables, *site.outline.imports, *language.self_names, *dir(builtins)}
+        names = {*site.variables, *site.outline.imports, *language.self_names, *language.builtins}
         names.update(unqualified(site.method_above))
         # A comprehension binds its names after it uses them.
         names.update(self._bound_by(unindented(site.method_below[:STATEMENT_REACH])))

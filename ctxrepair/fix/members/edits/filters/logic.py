@@ -12,6 +12,8 @@ from ctxrepair.syntax.sequences import DEPTH_CHANGE, is_balanced, lines_of, toke
 _MAY_FOLLOW_EXIT = ("}", "case", "default", "yield")
 _MAY_READ_LATER = frozenset(("for", "while", "global", "nonlocal"))
 _ENDS_OPERAND = ("if", "elif", "while", "return", "=", ":", ";", ",")
+_LOOPS = ("for", "foreach", "while", "do", "loop")
+_SWITCHES = ("switch", "select")
 _LEFTWARDS = -1
 _RIGHTWARDS = 1
 
@@ -27,6 +29,16 @@ def count_unreachable(site: BugSite, candidate: Tokens) -> int:
         if leaves and same_indent and following[1] not in _MAY_FOLLOW_EXIT:
             count += 1
     return count
+
+
+def count_stray_jumps(site: BugSite, candidate: Tokens) -> int:
+    """`break` and `continue` in a method that has started no loop."""
+    if not site.method or site.method_rows.start >= site.method.line:  # its start is out of reach
+        return 0
+    code = {*site.method_above, *candidate}
+    if not code.isdisjoint(_LOOPS) or site.language.preprocessed:  # a macro may be a loop
+        return 0
+    return candidate.count("continue") + (0 if code.intersection(_SWITCHES) else candidate.count("break"))
 
 
 def count_dead_stores(site: BugSite, candidate: Tokens) -> int:

@@ -6,13 +6,13 @@ from itertools import pairwise
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.filters.types import NUMBER_TYPES
-from ctxrepair.syntax.lexer import Tokens
+from ctxrepair.syntax.lexer import BREAK, CLOSERS, Tokens
 from ctxrepair.syntax.parse import Parsed
 from ctxrepair.syntax.sequences import unqualified
 
 # The nodes at whose end a local's life ends.
 _BLOCK = re.compile("block|body|compound_statement|for_statement|catch_clause|lambda|resources_statement")
-_MEMBER_MODIFIERS = ("public", "private", "protected")
+_MODIFIERS = ("public", "private", "protected", "abstract", "static", "final")
 
 
 class ScopeChecks:
@@ -37,10 +37,15 @@ class ScopeChecks:
         return len(self._needed_below.difference(unqualified(candidate)))
 
     def count_misplaced_modifiers(self, candidate: Tokens) -> int:
-        """`private` and the like, inside a method's body."""
-        if not self._is_in_body:
-            return 0
-        return sum(map(candidate.count, _MEMBER_MODIFIERS))
+        """`private` and the like inside a method's body, and any modifier that nothing follows."""
+        count = 0
+        for token, after in pairwise((*candidate, BREAK)):
+            if token not in _MODIFIERS or token not in self.site.language.keywords:
+                continue
+            may_be_local = token == "final" or (token == "static" and self.site.language.name != "java")
+            if after in (*CLOSERS, ";") or (self._is_in_body and not may_be_local):
+                count += 1
+        return count
 
 
 def _out_of_scope(context: BugContext) -> set[str]:

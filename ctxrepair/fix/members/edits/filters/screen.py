@@ -22,7 +22,10 @@ class Screen:
             partial(logic.count_unreachable, site),
             partial(logic.count_dead_stores, site),
             partial(logic.count_repeated_operands, site),
-            partial(types.count_mistyped, site),
+            partial(logic.count_stray_jumps, site),
+            partial(types.count_mistyped, context),
+            partial(types.count_primitives_as_objects, context),
+            partial(types.count_wrong_returns, context),
         ]
         self._flaws_in_original = {count_flaws: count_flaws(site.tokens) for count_flaws in checks}
 

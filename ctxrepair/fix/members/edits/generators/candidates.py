@@ -11,6 +11,7 @@ from ctxrepair.fix.members.edits.generators import (
     names,
     operators,
     statements,
+    twins,
 )
 from ctxrepair.fix.members.edits.generators.pool import Pool
 from ctxrepair.fix.members.edits.generators.rules import Rulebook
@@ -21,7 +22,7 @@ GENERATORS = (
     expressions.delete_pieces,
     expressions.mend_brackets,
     expressions.swap_pieces,
-    expressions.wrap_expressions,
+    expressions.add_operands,
     conditions.change_conditions,
     names.replace_names,
     names.replace_expressions,
@@ -30,8 +31,11 @@ GENERATORS = (
     borrowing.borrow_from_lines,
     borrowing.fill_gaps,
     history.borrow_from_history,
+    twins.rewrite_as_twins,
     lines.rearrange_lines,
 )
+# These do so with what other projects taught.
+LEARNED_GENERATORS = (expressions.wrap_values, conditions.add_learned_tests, lines.put_in_learned_blocks)
 
 
 def gather_candidates(context: BugContext, rules: Rulebook) -> Pool:
@@ -40,6 +44,8 @@ def gather_candidates(context: BugContext, rules: Rulebook) -> Pool:
     if site.tokens and not site.bug.insert:
         for generate in GENERATORS:
             generate(context, pool)
+        for generate_from_rules in LEARNED_GENERATORS:
+            generate_from_rules(context, pool, rules)
         rules.rewrite(context, pool)
     statements.add_statements(context, pool, rules)
     return pool

@@ -3,14 +3,17 @@
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.generators.expressions import outermost_first, value_spans
+from ctxrepair.fix.members.edits.generators.idioms import CONDITION, instances
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
+from ctxrepair.fix.members.edits.generators.rules import Rulebook
 from ctxrepair.fix.members.edits.generators.templates import connectives, fill, negated
-from ctxrepair.syntax.lexer import Tokens, is_break
-from ctxrepair.syntax.sequences import token_at
+from ctxrepair.syntax.lexer import Tokens, is_break, is_literal
+from ctxrepair.syntax.sequences import Span, token_at
 
 MOST_CONDITIONS = 4
 MOST_SUBJECTS = 6  # from the condition itself, and as many again from near it
 LONGEST_SUBJECT = 7  # tokens
+LEARNED_TESTS = 100
 MOST_BORROWED_TESTS = 8
 LONGEST_BORROWED_TEST = 15  # tokens
 
@@ -21,11 +24,26 @@ _COMPARISONS = frozenset(("==", "!=", "<=", ">=", "&&", "||", "and", "or"))
 
 def change_conditions(context: BugContext, pool: Pool) -> None:
     site = context.site
-    conditions = [span for span in outermost_first(site) if _is_condition(site, *span)]
-    for start, end in conditions[:MOST_CONDITIONS]:
+    for start, end in condition_spans(site):
         pool.edit(start, end, negated(site.language, site.tokens[start:end]), Family.NEGATION)
         _add_presence_tests(context, pool, start, end)
         _add_nearby_tests(site, pool, start, end)
+
+
+def add_learned_tests(context: BugContext, pool: Pool, rules: Rulebook) -> None:
+    site = context.site
+    for rank, (start, end) in enumerate(condition_spans(site), 1):
+        subjects = _subjects(context, start, end)[:MOST_SUBJECTS]
+        tests = instances(
+            site, rules.idioms(CONDITION), subjects, LEARNED_TESTS // rank, site.tokens[start:end]
+        )
+        for test in tests:
+            pool.edit(start, end, test.tokens, Family.IDIOM, test.likelihood)
+
+
+def condition_spans(site: BugSite) -> list[Span]:
+    """The expressions whose truth is tested, each before those within it."""
+    return [span for span in outermost_first(site) if _is_condition(site, *span)][:MOST_CONDITIONS]
 
 
 def _is_condition(site: BugSite, start: int, end: int) -> bool:
@@ -66,6 +84,8 @@ def _subjects(context: BugContext, start: int, end: int) -> list[Tokens]:
     """The values worth testing: those in a condition, and then the nearest ones."""
     within = []
     for value_start, value_end in value_spans(context.site):
+        if is_literal(context.site.tokens[value_start]):
+            continue
         if start <= value_start and value_end <= end and value_end - value_start <= LONGEST_SUBJECT:
             within.append(context.site.tokens[value_start:value_end])
     nearby = [(name,) for name in context.names.near_values[:MOST_SUBJECTS]]

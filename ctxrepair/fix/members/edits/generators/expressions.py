@@ -4,17 +4,19 @@ from itertools import combinations
 
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.site import BugSite
+from ctxrepair.fix.members.edits.generators.idioms import VALUE, instances
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
-from ctxrepair.fix.members.edits.generators.templates import HOLE, fill
+from ctxrepair.fix.members.edits.generators.rules import Rulebook
+from ctxrepair.fix.members.edits.generators.templates import HOLE
 from ctxrepair.syntax.lexer import CLOSERS, Tokens, is_break
 from ctxrepair.syntax.sequences import DEPTH_CHANGE, Span, is_balanced, token_at
 
 MOST_SPANS = 24
 MOST_MOVED_BRACKETS = 4
 MOST_SWAPPED_ITEMS = 8  # of one list
+MOST_WRAPPERS = 18
 MOST_WRAPPING_CALLEES = 5
-MOST_OPERANDS = 4  # nearby values to add or subtract
-MOST_BOUNDS = 2  # nearby values to take the minimum or maximum with
+MOST_OPERANDS = 3  # nearby values to add or subtract
 
 # Strengths of a deletion
 FEW_TOKENS = 1
@@ -25,10 +27,6 @@ ACROSS_OPERATOR = 1
 TWO_ITEMS = 2
 TWO_TOKENS = 3
 MOVED_BRACKET = 4
-# and of the rarer wrappings
-UNPACKING = 0.01
-OPERAND_IN_FRONT = 0.1
-BOUND = 0.01
 
 
 def outermost_first(site: BugSite) -> list[Span]:
@@ -136,52 +134,33 @@ def _swap(pool: Pool, first: Span, second: Span, strength: float) -> None:
         pool.edit(first_start, second_end, swapped, Family.SWAP, strength)
 
 
-def wrap_expressions(context: BugContext, pool: Pool) -> None:
-    """`x` becomes `f(x)`, `x + 1`, `x - y`, `*x` or `max(y, x)`."""
-    site, tokens = context.site, pool.original
-    wrappers = _wrappers(site)
+def add_operands(context: BugContext, pool: Pool) -> None:
+    """`x` becomes `x + 1` or `x - y`."""
     operands = context.names.near_values[:MOST_OPERANDS]
+    for _, end in value_spans(context.site):
+        for sign in ("+", "-"):
+            pool.edit(end, end, (sign, "1"), Family.OFF_BY_ONE)
+            for rank, operand in enumerate(operands, 1):
+                pool.edit(end, end, (sign, operand), Family.ARITHMETIC, 1 / rank)
+
+
+def wrap_values(context: BugContext, pool: Pool, rules: Rulebook) -> None:
+    """`x` becomes `f(x)`, `x.g()` or `*x`, as other projects' values did, or as nearby values are."""
+    site, tokens = context.site, pool.original
+    learned = list(instances(site, rules.idioms(VALUE), [], MOST_WRAPPERS, present=(HOLE,)))
+    wrappers = [*(instance.tokens for instance in learned), ("(", HOLE, ")"), *_nearby_calls(site)]
     for start, end in value_spans(site):
         for rank, wrapper in enumerate(wrappers, 1):
             hole = wrapper.index(HOLE)
             wrapped = wrapper[:hole] + tokens[start:end] + wrapper[hole + 1 :]
             pool.edit(start, end, wrapped, Family.WRAPPING, 1 / rank)
-        for sign in ("+", "-"):
-            pool.edit(end, end, (sign, "1"), Family.OFF_BY_ONE)
-            for rank, operand in enumerate(operands, 1):
-                pool.edit(end, end, (sign, operand), Family.ARITHMETIC, 1 / rank)
-        if site.language.name == "python" and tokens[start - 1] in ("(", ","):
-            for star in ("*", "**"):
-                pool.edit(start, start, (star,), Family.WRAPPING, UNPACKING)
-        for rank, operand in enumerate(operands, 1):
-            pool.edit(start, start, (operand, "+"), Family.ARITHMETIC, OPERAND_IN_FRONT / rank)
-        _add_bounds(context, pool, start, end)
 
 
-def _wrappers(site: BugSite) -> list[Tokens]:
-    """The language's usual ones, and calls of what nearby lines call. Each holds a `HOLE`."""
-    templates = (*site.language.idioms.wrappers, "($)", "-$")
-    wrappers = [fill(site.language, template, (HOLE,)) for template in templates]
-    nearby_calls = []
+def _nearby_calls(site: BugSite) -> list[Tokens]:
+    """Calls of what nearby lines call, each around a `HOLE`."""
+    calls = []
     for donor in site.donors:
         if donor.tokens[-1] == ")" and "(" in donor.tokens[1:4]:  # as in `f(...)` and `a.f(...)`
             callee = donor.tokens[: donor.tokens.index("(")]
-            nearby_calls.append((*callee, "(", HOLE, ")"))
-    return wrappers + list(dict.fromkeys(nearby_calls))[:MOST_WRAPPING_CALLEES]
-
-
-def _add_bounds(context: BugContext, pool: Pool, start: int, end: int) -> None:
-    """Put a value that is assigned, or that ends the line, into a `min` or a `max`."""
-    language, tokens = context.site.language, pool.original
-    is_assigned = tokens[start - 1] == "="
-    if not is_assigned and end < len(tokens) - 1:
-        return
-    bounds: list[Tokens] = []
-    if is_assigned and start > 2:
-        bounds.append(tokens[1 : start - 1])  # the target, as in `best = max(best, x)`
-    bounds.append(("0",))
-    bounds += [(name,) for name in context.names.near_values[:MOST_BOUNDS]]
-    for function in language.idioms.pairings:
-        for rank, bound in enumerate(bounds, 1):
-            call = fill(language, f"{function}($)", (*bound, ",", *tokens[start:end]))
-            pool.edit(start, end, call, Family.ARITHMETIC, BOUND / rank)
+            calls.append((*callee, "(", HOLE, ")"))
+    return list(dict.fromkeys(calls))[:MOST_WRAPPING_CALLEES]

@@ -29,12 +29,16 @@ def early_exits(context: BugContext, protected: Tokens, count: int) -> Iterator[
 def values_to_guard(context: BugContext, protected: Tokens) -> list[Tokens]:
     """The variables and fields that some code uses, and then the nearest ones."""
     site = context.site
+    dots = site.language.idioms.dots
     values = []
     for at, (before, token) in enumerate(pairwise(protected), 1):
-        if token == site.language.idioms.this and token_at(protected, at + 1) == ".":
-            values.append(protected[at : at + 3])  # `this.field`
-        elif before != "." and site.is_declared(token):
+        if token == site.language.idioms.this and token_at(protected, at + 1) in dots:
+            if token_at(protected, at + 3) != "(":
+                values.append(protected[at : at + 3])  # `this.field`
+        elif before not in dots and site.is_declared(token):
             values.append((token,))
+            if token_at(protected, at + 1) in dots and token_at(protected, at + 3) in dots:
+                values.append(protected[at : at + 3])  # the `a.b` of `a.b.c`
     values += [(name,) for name in context.names.near_values[:NEAR_VALUES]]
     return list(dict.fromkeys(values))
 

@@ -89,7 +89,7 @@ def _call_getters(context: BugContext, pool: Pool, at: int, respellings: list[_N
 def _names_that_fit(context: BugContext, at: int) -> list[_NameChoice]:
     """Other members in the place of a method or a field, and other values in that of a variable."""
     tokens = context.site.tokens
-    if tokens[at - 1] == "." or token_at(tokens, at + 1) == "(":
+    if tokens[at - 1] in context.site.language.idioms.dots or token_at(tokens, at + 1) == "(":
         family = Family.MEMBER
         names = _other_members(context, at)
     else:
@@ -103,9 +103,9 @@ def _other_members(context: BugContext, at: int) -> list[str]:
     site, names = context.site, context.names
     name = site.tokens[at]
     before = site.tokens[at - 1]
-    if before == ".":
+    if before in site.language.idioms.dots:
         receiver = site.tokens[at - 2]
-        followers = context.corpus.following(receiver, ".")
+        followers = context.corpus.following(receiver, before)
         nearby = _near_members(context)[:NEAR_MEMBERS] + names.near_values[:VALUES_AS_MEMBERS]
     else:
         receiver = site.language.idioms.this
@@ -113,18 +113,26 @@ def _other_members(context: BugContext, at: int) -> list[str]:
         nearby = _near_callees(context)[:NEAR_MEMBERS]
     seen_here = list(filter(site.is_name, _commonest(followers, FOLLOWERS_READ)))
 
-    declared_beside = names.members_of(receiver)
+    declared_beside = names.members_of(receiver) or _members_of_chain(context, at - 1)
     for declaration in names.declarations_of(name)[:OWNERS_READ]:
         declared_beside |= names.members[declaration.owner]
     most_alike = nlargest(RELATED_MEMBERS, declared_beside, key=lambda other: spelling_likeness(name, other))
     return list(dict.fromkeys([*seen_here[:RELATED_MEMBERS], *most_alike, *nearby]))
 
 
+def _members_of_chain(context: BugContext, dot: int) -> dict[str, None]:
+    """Those of a receiver such as `a.b()`, which ends before a dot."""
+    site, names = context.site, context.names
+    starts = [start for start, end in site.expressions if end == dot]
+    receiver_type = context.types.of(site.tokens[starts[0] : dot]) if starts else ""
+    return names.members_of(receiver_type) if receiver_type else {}
+
+
 def _near_members(context: BugContext) -> list[str]:
     """The names that follow a dot near the bug, the nearest first."""
     site, reach = context.site, MEMBER_REACH
     tokens = site.above[-reach.tokens_above :] + site.below[: reach.tokens_below]
-    members = {token for before, token in pairwise(tokens) if before == "."}
+    members = {token for before, token in pairwise(tokens) if before in site.language.idioms.dots}
     return [name for name in context.names.near_names[: reach.nearest_names] if name in members]
 
 
@@ -164,7 +172,7 @@ def qualify_names(context: BugContext, pool: Pool) -> None:
     for at, token in enumerate(tokens):
         if not site.is_name(token):
             continue
-        if tokens[at - 1] != ".":
+        if tokens[at - 1] not in site.language.idioms.dots:
             its_module = site.outline.imports.get(token, "").split(".")[-2:-1]
             receivers = [site.language.idioms.this, *seen_receivers.get(token, ()), *its_module]
             for receiver in islice(dict.fromkeys(filter(None, receivers)), RECEIVERS):

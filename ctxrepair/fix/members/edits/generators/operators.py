@@ -22,10 +22,7 @@ INTERCHANGEABLE = (
     ("return", "yield", "raise"),
     ("return", "throw"),
     ("int", "long", "float", "double"),
-    ("min", "max"),
-    ("any", "all"),
 )
-_FUNCTIONS = ("min", "max", "any", "all")  # the other words above exist only where they are keywords
 MOST_DIGITS = 19  # as many as a 64-bit integer has
 
 # Strengths
@@ -44,21 +41,30 @@ def change_operators(context: BugContext, pool: Pool) -> None:
                 pool.edit(at, at + 1, (other,), Family.CONSTANT)
         elif token.isascii() and token.isdigit() and len(token) <= MOST_DIGITS:
             _change_number(pool, at, int(token))
-        elif is_string(token) and language.name == "python":
-            for prefix in ("", "b", "f"):
-                pool.edit(at, at + 1, (prefix + token.lstrip("brfu"),), Family.CONSTANT, STRING_PREFIX)
+        elif is_string(token):
+            _change_string(context, pool, at)
 
 
 def _interchangeable_with(language: Language, token: str) -> list[str]:
     others = []
-    for group in INTERCHANGEABLE:
+    for group in (*INTERCHANGEABLE, language.idioms.dots):
         if token not in group:
             continue
         for other in group:
-            is_foreign_word = other.isalpha() and other not in language.keywords and other not in _FUNCTIONS
+            is_foreign_word = other.isalpha() and other not in language.keywords
             if not is_foreign_word and other != language.line_comment:
                 others.append(other)
     return others
+
+
+def _change_string(context: BugContext, pool: Pool, at: int) -> None:
+    """A variable's name loses its quotes, and in Python a string gets another prefix."""
+    string = pool.original[at]
+    if context.site.is_declared(string[1:-1]):
+        pool.edit(at, at + 1, (string[1:-1],), Family.VALUE)
+    if context.site.language.name == "python":
+        for prefix in ("", "b", "f"):
+            pool.edit(at, at + 1, (prefix + string.lstrip("brfu"),), Family.CONSTANT, STRING_PREFIX)
 
 
 def _change_number(pool: Pool, at: int, number: int) -> None:

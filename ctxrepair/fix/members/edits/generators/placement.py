@@ -5,7 +5,7 @@ from ctxrepair.fix.members.edits.generators.templates import connectives
 from ctxrepair.syntax.lexer import BREAK, Tokens, is_break, nesting
 from ctxrepair.syntax.sequences import is_balanced, joined, lines_of, reindented
 
-LONGEST_STATEMENT = 4  # lines
+LONGEST_STATEMENT = 5  # lines
 MOST_TOKENS = 50  # in a statement that is copied
 REACH = 200  # tokens above the bug, in which its statement may start
 MOST_LEVELS = 3  # of indentation that are tried, where indentation closes blocks

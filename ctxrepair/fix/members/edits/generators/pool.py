@@ -1,7 +1,7 @@
 """The candidates for a bug, each once, with the ways in which it was thought of."""
 
+from collections.abc import Sequence
 from enum import IntEnum, auto
-from typing import NamedTuple
 
 import numpy as np
 
@@ -44,13 +44,10 @@ class Family(IntEnum):
     LAYOUT = auto()  # lines deleted, moved or indented
     SYNTAX = auto()  # a mark added to or taken from code that does not parse
     PAIR = auto()  # two of the best edits at once
-
-
-class VoteTally(NamedTuple):
-    """Both have a row for each candidate."""
-
-    strengths: np.ndarray  # its greatest in each family, a column each
-    votes: np.ndarray  # how many times it was offered
+    IDIOM = auto()  # a learned statement, block, test or conversion
+    TWIN = auto()  # what a recent commit did to lines like these
+    THROUGHOUT = auto()  # one of the best edits, at every place like its own
+    ALTERNATIVE = auto()  # a test, and beside it the same with one of the best edits
 
 
 class Pool:
@@ -59,7 +56,10 @@ class Pool:
     def __init__(self, original: Tokens) -> None:
         self.original = original
         self.numbers = {original: 0}
-        self._votes: list[tuple[int, int, float]] = []  # a candidate's number, a family and a strength
+        # One entry for each offer:
+        self._voted_for: list[int] = []
+        self._families: list[int] = []
+        self._strengths: list[float] = []
 
     def __len__(self) -> int:
         """How many candidates there are besides the original."""
@@ -68,15 +68,28 @@ class Pool:
     def edit(self, start: int, end: int, new: Tokens, family: Family, strength: float = 1) -> None:
         """Offer the original with a span replaced. `strength` is positive."""
         candidate = self.original[:start] + new + self.original[end:]
-        number = self.numbers.setdefault(candidate, len(self.numbers))
-        self._votes.append((number, family, strength))
+        self._voted_for.append(self.numbers.setdefault(candidate, len(self.numbers)))
+        self._families.append(family)
+        self._strengths.append(strength)
 
     def offer(self, candidate: Tokens, family: Family, strength: float = 1) -> None:
         self.edit(0, len(self.original), candidate, family, strength)
 
-    def tally(self) -> VoteTally:
-        numbers, families, strengths = np.array(self._votes).reshape(-1, 3).T
-        rows = numbers.astype(int)
+    def candidates(self) -> list[Tokens]:
+        """All but the original, in the order in which they were first offered."""
+        return list(self.numbers)[1:]
+
+    def origin_features(self, candidates: Sequence[Tokens]) -> dict[str, np.ndarray]:
+        """Each one's greatest strength in each family, how often it was offered, and by how many families."""
+        numbers = np.array(self._voted_for)
         strongest = np.zeros((len(self.numbers), len(Family)))
-        np.maximum.at(strongest, (rows, families.astype(int)), strengths)
-        return VoteTally(strongest, np.bincount(rows, minlength=len(self.numbers)))
+        np.maximum.at(strongest, (numbers, np.array(self._families, int)), self._strengths)
+
+        rows = [self.numbers[candidate] for candidate in candidates]
+        strengths = strongest[rows]
+        features: dict[str, np.ndarray] = {
+            f"by_{family.name.lower()}": strengths[:, family] for family in Family
+        }
+        features["votes"] = np.bincount(numbers)[rows]
+        features["families"] = np.count_nonzero(strengths, axis=1)
+        return features

@@ -16,9 +16,9 @@ class SpellingIndex:
     """The names of the file and the project, by their words, their starts and their ends."""
 
     def __init__(self, context: BugContext) -> None:
-        in_corpus = filter(context.site.is_name, context.corpus.vocabulary)
+        elsewhere = [*context.project.spellings, *filter(context.site.is_name, context.corpus.vocabulary)]
         self._names_by_key: dict[str, list[str]] = {}
-        for name in dict.fromkeys([*context.names.near_names, *context.names.declarations, *in_corpus]):
+        for name in dict.fromkeys([*context.names.near_names, *context.names.declarations, *elsewhere]):
             for key in _keys(name):
                 self._names_by_key.setdefault(key, []).append(name)
 

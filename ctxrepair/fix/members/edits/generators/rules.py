@@ -19,14 +19,13 @@ NAME = "§name"
 STRING = "§string"
 RUN = "§run"
 HOLES = (NAME, STRING, RUN)
-STATEMENT = "§statement"  # the whole pattern of the rules that add a line
 # In a result these stand for what the first holes matched, and for names taken from near the bug.
 MATCHED = ("§0", "§1", "§2", "§3")
 SLOTS = ("§x", "§y")
 
 LONGEST_RUN = 24  # tokens
 SLOT_FILLERS = 4
-MOST_NEW_CANDIDATES = 320
+MOST_NEW_CANDIDATES = 400
 SLOT_PENALTY = 3  # a rule with a slot makes several candidates, so each weighs so many times less
 
 
@@ -96,12 +95,9 @@ class Rulebook:
             if len(pool) > limit:
                 return
 
-    def statements(self, names: list[str], count: int) -> Iterator[tuple[Tokens, float]]:
-        """The `count` most often added statements, over these names, each with its weight."""
-        node = self._trie.children.get(STATEMENT, _TrieNode())
-        for rule in node.rules[:count]:
-            for statement in _instances(rule, (), names):
-                yield statement, rule.weight
+    def idioms(self, place: str) -> list[Rule]:
+        """The rules for one of `idioms.PLACES`, the commonest first."""
+        return self._trie.children.get(place, _TrieNode()).rules
 
     @cached_property
     def _trie(self) -> _TrieNode:

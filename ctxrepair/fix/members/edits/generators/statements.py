@@ -5,19 +5,20 @@ from typing import NamedTuple
 
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.corpus import Corpus
-from ctxrepair.fix.members.edits.generators.guards import early_exits, exit_statements
+from ctxrepair.fix.members.edits.generators.guards import early_exits, exit_statements, values_to_guard
+from ctxrepair.fix.members.edits.generators.idioms import STATEMENT, instances
 from ctxrepair.fix.members.edits.generators.placement import (
     LONGEST_STATEMENT,
-    MOST_TOKENS,
     indents_after,
     starts_statement,
     statement_at,
 )
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
 from ctxrepair.fix.members.edits.generators.rules import Rulebook
-from ctxrepair.fix.members.edits.generators.templates import fill, indented, statement
+from ctxrepair.fix.members.edits.generators.templates import indented, statement
+from ctxrepair.fix.members.edits.generators.twins import renames, statements_of_twins, with_renames
 from ctxrepair.syntax.lexer import Tokens, without_breaks
-from ctxrepair.syntax.sequences import differences, is_balanced, lines_of
+from ctxrepair.syntax.sequences import is_balanced, joined, lines_of
 
 
 class _Effort(NamedTuple):
@@ -27,15 +28,17 @@ class _Effort(NamedTuple):
     nearby_lines: int
     recent_changes: int
     names: int
-    rules: int
+    idioms: int
     guarded_values: int
 
 
 # Beside lines that are wrong, a missing statement is only one cause of many.
 FOR_INSERTION = _Effort(
-    similar_lines=16, nearby_lines=24, recent_changes=48, names=8, rules=60, guarded_values=6
+    similar_lines=16, nearby_lines=24, recent_changes=48, names=8, idioms=400, guarded_values=6
 )
-BESIDE_FAULT = _Effort(similar_lines=4, nearby_lines=6, recent_changes=12, names=2, rules=3, guarded_values=3)
+BESIDE_FAULT = _Effort(
+    similar_lines=4, nearby_lines=6, recent_changes=12, names=3, idioms=20, guarded_values=3
+)
 PROTECTED_TOKENS = 30  # below an insertion, whose values a guard may test
 REMOVED_LINES = 3  # of one recent change, at which a statement may start
 
@@ -58,7 +61,7 @@ def add_statements(context: BugContext, pool: Pool, rules: Rulebook) -> None:
         for indent in indents_after(site):
             _insert(pool, len(site.tokens), indent, additions)
     if not site.bug.insert and starts_statement(site):
-        _insert(pool, 0, site.indent, _additions_before(context))
+        _insert(pool, 0, site.indent, _additions_before(context, rules))
 
 
 def _insert(pool: Pool, at: int, indent: str, additions: list[_Addition]) -> None:
@@ -76,20 +79,30 @@ def _additions_after(context: BugContext, rules: Rulebook) -> list[_Addition]:
         additions += _beside_similar_lines(corpus, next_lines[0], effort, _statement_above)
     additions += _nearby_statements(corpus, effort)
     additions += _removed_statements(context, effort)
-    additions += _common_statements(context, rules, effort)
+    additions += _usual_statements(context, effort)
+
+    above = joined(previous_lines[-1:])
+    protected = site.below[:PROTECTED_TOKENS]
+    values = values_to_guard(context, protected if site.bug.insert else site.tokens)
+    additions += _learned_statements(context, rules, values, effort)
+    if site.bug.insert:
+        additions += _of_twins(context, above, joined(corpus.lines_below(1)), values)
 
     code_follows = any(token != "}" for token in without_breaks(site.method_below))
     if site.bug.insert and code_follows:
-        additions += _guards(context, site.below[:PROTECTED_TOKENS], effort)
+        additions += _guards(context, protected, effort)
     return additions
 
 
-def _additions_before(context: BugContext) -> list[_Addition]:
+def _additions_before(context: BugContext, rules: Rulebook) -> list[_Addition]:
     site, corpus = context.site, context.corpus
     additions: list[_Addition] = []
     if lines := lines_of(site.tokens) or corpus.lines_above(1):
         additions += _beside_similar_lines(corpus, lines[0], BESIDE_FAULT, _statement_above)
     additions += _guards(context, site.tokens, BESIDE_FAULT)
+    values = values_to_guard(context, site.tokens)
+    additions += _learned_statements(context, rules, values, BESIDE_FAULT)
+    additions += _of_twins(context, joined(corpus.lines_above(1)), joined(lines[:1]), values)
     return additions
 
 
@@ -99,8 +112,7 @@ def _beside_similar_lines(
     """What stands just after, or just before, lines like this one: as it is, and with this one's names."""
     for position, likeness in corpus.similar(line, effort.similar_lines, effort.similar_lines // 2):
         if neighbour := statement_beside(corpus, position):
-            renames = _renames(corpus.lines[position], line)
-            renamed = tuple(renames.get(token, token) for token in neighbour)
+            renamed = with_renames(neighbour, renames(corpus.lines[position][1:], line[1:]))
             yield _Addition(neighbour, Family.SEQUEL, likeness)
             yield _Addition(renamed, Family.SEQUEL, likeness)
 
@@ -114,18 +126,6 @@ def _statement_above(corpus: Corpus, position: int) -> Tokens:
         if above := statement_at(corpus.lines, position - distance):
             return above
     return ()
-
-
-def _renames(old_line: Tokens, new_line: Tokens) -> dict[str, str]:
-    """The single tokens of one line that have another in their place in the second."""
-    if len(old_line) >= MOST_TOKENS:
-        return {}
-    old_code = old_line[1:]
-    renames = {}
-    for start, end, new in differences(old_code, new_line[1:]):
-        if end - start == 1 and len(new) == 1:
-            renames[old_code[start]] = new[0]
-    return renames
 
 
 def _nearby_statements(corpus: Corpus, effort: _Effort) -> Iterator[_Addition]:
@@ -146,23 +146,30 @@ def _removed_statements(context: BugContext, effort: _Effort) -> Iterator[_Addit
                     yield _Addition(removed, Family.FORMER, 1 / (rewrite.age + 1))
 
 
-def _common_statements(context: BugContext, rules: Rulebook, effort: _Effort) -> Iterator[_Addition]:
-    """The statements that are most often forgotten, over the names at hand."""
+def _usual_statements(context: BugContext, effort: _Effort) -> Iterator[_Addition]:
+    """Exits, and the plainest uses of the names at hand."""
     site, language = context.site, context.site.language
     for leave in exit_statements(site):
         yield _Addition(leave, Family.STATEMENT, EXIT)
+    for rank, name in enumerate(context.names.near_values[: effort.names], 1):
+        yield _Addition(statement(language, "return", name), Family.STATEMENT, USE_OF_NAME / rank)
+    if site.bug.insert and site.method and language.idioms.this:
+        for parameter in site.method.parameters:
+            stored = (language.idioms.this, ".", parameter.name, "=", parameter.name)
+            yield _Addition(statement(language, *stored), Family.STATEMENT, ASSIGNMENT)
 
-    names = context.names.near_values[: effort.names]
-    for rank, name in enumerate(names, 1):
-        for template in ("return $", *language.idioms.clean_ups):
-            use = statement(language, *fill(language, template, (name,)))
-            yield _Addition(use, Family.STATEMENT, USE_OF_NAME / rank)
-        for other in names:
-            if site.bug.insert and other != name:
-                yield _Addition(statement(language, name, "=", other), Family.STATEMENT, ASSIGNMENT / rank)
 
-    for learned, weight in rules.statements(names, effort.rules):
-        yield _Addition(learned, Family.SLOTTED_RULE, weight)
+def _learned_statements(
+    context: BugContext, rules: Rulebook, values: list[Tokens], effort: _Effort
+) -> Iterator[_Addition]:
+    for idiom in instances(context.site, rules.idioms(STATEMENT), values[: effort.names], effort.idioms):
+        yield _Addition(idiom.tokens, Family.SLOTTED_RULE, idiom.weight)
+        yield _Addition(idiom.tokens, Family.IDIOM, idiom.likelihood)
+
+
+def _of_twins(context: BugContext, above: Tokens, below: Tokens, values: list[Tokens]) -> Iterator[_Addition]:
+    for added, strength in statements_of_twins(context, above, below, values):
+        yield _Addition(added, Family.TWIN, strength)
 
 
 def _guards(context: BugContext, protected: Tokens, effort: _Effort) -> Iterator[_Addition]:

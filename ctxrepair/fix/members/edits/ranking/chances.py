@@ -1,11 +1,11 @@
 """From a pool to its candidates in order, each with the chance that it is the very fix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
-from ctxrepair.fix.members.edits.generators.pairs import combine_in_pairs
+from ctxrepair.fix.members.edits.generators.combining import combine_in_pairs
 from ctxrepair.fix.members.edits.generators.pool import Pool
 from ctxrepair.fix.members.edits.model import EditsModel
 from ctxrepair.fix.members.edits.ranking.shortlist import shortlist
@@ -17,11 +17,16 @@ HALVING_RANK = 50  # so far past the shortlist, a candidate gets half of the sho
 LEAST_SHARE = 1e-12  # keeps a logarithm finite
 
 
-def rank_candidates(context: BugContext, pool: Pool, model: EditsModel) -> Iterator[tuple[Tokens, float]]:
-    """Every candidate, best first. Past the shortlist only the order means anything."""
+def rank_candidates(
+    context: BugContext, pool: Pool, model: EditsModel, also: Sequence[Tokens] = ()
+) -> Iterator[tuple[Tokens, float]]:
+    """Every candidate, best first. Past the shortlist only the order means anything.
+
+    The candidates in `also` must be in the pool, and are put on the shortlist whatever the sieve says.
+    """
     if len(pool) == 0:
         return
-    best = shortlist(context, pool, model.statistics_for(context.site.bug.language), model.sieve)
+    best = shortlist(context, pool, model.statistics_for(context.site.bug.language), model.sieve, also)
     calibrated = _calibrated(model.ranker.score(best.features), model.calibration).tolist()
     chances = dict(zip(best.candidates, calibrated, strict=True))
 

@@ -27,6 +27,10 @@ class Counts:
     def of(cls, hashes: np.ndarray) -> "Counts":
         return cls(*np.unique(hashes, return_counts=True))
 
+    @classmethod
+    def empty(cls) -> "Counts":
+        return cls.of(np.zeros(0, np.uint32))
+
     def look_up(self, hashes: np.ndarray) -> np.ndarray:
         """The count of each hash, in an array of the same shape."""
         if not len(self.keys):

@@ -6,25 +6,30 @@ A key is spelt with a letter for each part that it hashes:
 
 `o` is the old tokens and `n` the new. `k` and `l` are the two tokens on their left, and `r` and `s` the two
 on their right. A capital letter means the shapes of those tokens, and `f` that of the line's first token.
+`c` is the name before the innermost open bracket, and `w` the words that differ where a name becomes another.
 """
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ctxrepair.fix.members.edits.ranking.counts import extended, fingerprint, shape
 from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.lexer import BREAK, TokenEdit, Tokens
+from ctxrepair.syntax.lexer import BREAK, CLOSERS, OPENERS, TokenEdit, Tokens
 from ctxrepair.syntax.sequences import positions_of
+from ctxrepair.syntax.words import words
 
 EDIT_KEYS = (
     *("on", "lon", "onr", "klon", "ON", "LONR", "KLONRS", "LOnR", "On", "oN", "fON"),  # the edit
     *("n", "ln", "nr"),  # what it brings in
     *("o", "lo", "or", "LOR", "KLORS", "lOr"),  # what it changes, into anything
+    *("con", "cn", "co", "fOn", "w"),
 )
-_PARTS = "oOnNklrsKLRSf"  # in the order of `_hash_parts`
+ANYWHERE_KEYS = ("on", "lon", "onr", "ON", "LONR", "LOnR", "n", "o", "lo", "LOR", "w")  # for all languages
+_PARTS = "oOnNklrsKLRSfcw"  # in the order of `_hash_parts`
 KEPT = "§"  # in place of the tokens that an edit wraps or unwraps
 
 
@@ -63,6 +68,7 @@ def _hash_parts(
         exact = list(map(fingerprint, padded))
         shapes = [fingerprint(shape(language, token)) for token in padded]
         first_shape = shapes[3]  # after the line's own break
+        callees = list(map(fingerprint, _callees(tokens)))
         for start, end, new_tokens in edits:
             old_tokens = tokens[start:end]
             old, new = hashed(old_tokens), hashed(new_tokens)
@@ -71,8 +77,30 @@ def _hash_parts(
             left = slice(start, start + 2)
             right = slice(end + 2, end + 4)
             neighbours = (*exact[left], *exact[right], *shapes[left], *shapes[right])
-            rows.append((old.exact, old.shapes, new.exact, new.shapes, *neighbours, first_shape))
+            setting = (first_shape, callees[start], _rewording(old_tokens, new_tokens))
+            rows.append((old.exact, old.shapes, new.exact, new.shapes, *neighbours, *setting))
     return rows
+
+
+def _callees(tokens: Tokens) -> list[str]:
+    """For each position, and for the end, the token before the innermost bracket that is open there."""
+    callees = [""]
+    unclosed = [""]
+    for before, token in pairwise(("", *tokens)):
+        if token in OPENERS:
+            unclosed.append(before)
+        elif token in CLOSERS and len(unclosed) > 1:
+            unclosed.pop()
+        callees.append(unclosed[-1])
+    return callees
+
+
+def _rewording(old: Tokens, new: Tokens) -> int:
+    """`getMinX` -> `getMaxX` and `min_size` -> `max_size` have the same hash."""
+    if len(old) != 1 or len(new) != 1:
+        return 0
+    old_words, new_words = set(words(old[0])), set(words(new[0]))
+    return fingerprint(" ".join([*sorted(old_words - new_words), KEPT, *sorted(new_words - old_words)]))
 
 
 def _with_kept_part_hidden(old: Tokens, new: Tokens) -> tuple[Tokens, Tokens]:

@@ -1,24 +1,31 @@
 """The first pass: the sieve picks the few candidates that are worth the ranker's closer look."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
-from ctxrepair.fix.members.edits.generators.pairs import combine_in_pairs
+from ctxrepair.fix.members.edits.context.site import BugSite
+from ctxrepair.fix.members.edits.generators import combining
 from ctxrepair.fix.members.edits.generators.pool import Family, Pool
 from ctxrepair.fix.members.edits.model import LanguageStatistics
 from ctxrepair.fix.members.edits.ranking.features.batch import FeatureColumns
 from ctxrepair.fix.members.edits.ranking.features.coherence import coherence_features
 from ctxrepair.fix.members.edits.ranking.features.copies import copy_features
 from ctxrepair.fix.members.edits.ranking.features.sieve import SieveFeatures
+from ctxrepair.fix.members.edits.ranking.features.standing import standing_features
 from ctxrepair.store.forest import Forest, shares
 from ctxrepair.syntax.lexer import Tokens
 
 SHORTLIST = 64
-PAIRED = 10  # this many of the sieve's best are also tried two at a time
-PAIRS_KEPT = 8  # on the shortlist
-OTHER_PAIRS_AFTER = 100  # candidates of the rest
+# This many of the sieve's best are combined in each way.
+PAIRED = 10
+REPEATED = 40
+MADE_ALTERNATIVES = 12
+# And this many of the results join the shortlist.
+COMBINED_KEPT = {Family.PAIR: 8, Family.THROUGHOUT: 8, Family.ALTERNATIVE: 3}
+OTHER_COMBINED_AFTER = 100  # candidates of the rest
 
 
 @dataclass(frozen=True)
@@ -28,37 +35,53 @@ class Shortlist:
     rest: list[Tokens]  # in the sieve's order
 
 
-def shortlist(context: BugContext, pool: Pool, statistics: LanguageStatistics, sieve: Forest) -> Shortlist:
-    """The pool must not be empty. Pairs of its best edits are added to it."""
-    sieve_features = SieveFeatures(context, statistics)
-    singles = list(pool.numbers)[1:]
-    features = sieve_features.of(pool)
-    scores = sieve.score(features)
-    best = _keep_best(singles, features, scores, SHORTLIST)
-
-    first_pair = len(pool.numbers)
-    best_shares = np.sort(shares(scores))[::-1][:PAIRED].tolist()
-    best_singles = zip(best.candidates[:PAIRED], best_shares, strict=True)
-    for pair, chance in combine_in_pairs(pool.original, best_singles):
-        pool.offer(pair, Family.PAIR, chance)
-    if pairs := list(pool.numbers)[first_pair:]:
-        pair_features = sieve_features.of(pool, first_pair)
-        best = _merged(best, _keep_best(pairs, pair_features, pair_features["by_pair"], PAIRS_KEPT))
-
-    closer_look = coherence_features(context, best.candidates) | copy_features(context, best.candidates)
-    return Shortlist(best.candidates, best.features | closer_look, best.rest)
-
-
-def _keep_best(
-    candidates: list[Tokens], features: FeatureColumns, scores: np.ndarray, count: int
+def shortlist(
+    context: BugContext,
+    pool: Pool,
+    statistics: LanguageStatistics,
+    sieve: Forest,
+    also: Sequence[Tokens] = (),
 ) -> Shortlist:
-    order = np.argsort(-scores, kind="stable")
-    in_order = [candidates[row] for row in order.tolist()]
-    kept_features = {name: values[order[:count]] for name, values in features.items()}
-    return Shortlist(in_order[:count], kept_features, in_order[count:])
+    """Combinations of the pool's best edits are added to it. It must not be empty, and must hold `also`."""
+    sieve_features = SieveFeatures(context, statistics)
+    singles = pool.candidates()
+    single_features = sieve_features.of(pool, singles)
+    scores = sieve.score(single_features)
+    order = np.argsort(-scores, kind="stable").tolist()
+    chances = shares(scores)
+    best_singles = [(singles[row], float(chances[row])) for row in order[:SHORTLIST]]
+
+    rows = order[:SHORTLIST]
+    candidates = [singles[row] for row in rows]
+    latecomers = [*_offer_combinations(context.site, pool, best_singles), *also]
+    latecomers = [other for other in dict.fromkeys(latecomers) if other not in (pool.original, *candidates)]
+    candidates += latecomers
+
+    features = {name: values[rows] for name, values in single_features.items()}
+    if latecomers:
+        further = sieve_features.of(pool, latecomers)
+        features = {name: np.append(values, further[name]) for name, values in features.items()}
+    features |= pool.origin_features(candidates)  # a combination may be a single edit too
+    features |= standing_features(single_features, scores, features, sieve.score(features))
+    features |= coherence_features(context, candidates) | copy_features(context, candidates)
+
+    rest = [singles[row] for row in order[SHORTLIST:]]
+    rest[OTHER_COMBINED_AFTER:OTHER_COMBINED_AFTER] = pool.candidates()[len(singles) :]
+    listed = set(candidates)
+    return Shortlist(candidates, features, [other for other in rest if other not in listed])
 
 
-def _merged(singles: Shortlist, pairs: Shortlist) -> Shortlist:
-    features = {name: np.append(values, pairs.features[name]) for name, values in singles.features.items()}
-    rest = singles.rest[:OTHER_PAIRS_AFTER] + pairs.rest + singles.rest[OTHER_PAIRS_AFTER:]
-    return Shortlist(singles.candidates + pairs.candidates, features, rest)
+def _offer_combinations(site: BugSite, pool: Pool, best_singles: list[combining.Scored]) -> list[Tokens]:
+    """Returns the best of each kind."""
+    combined = {
+        Family.PAIR: combining.combine_in_pairs(pool.original, best_singles[:PAIRED]),
+        Family.THROUGHOUT: combining.repeat_throughout(pool.original, best_singles[:REPEATED]),
+        Family.ALTERNATIVE: combining.keep_as_alternative(site, best_singles[:MADE_ALTERNATIVES]),
+    }
+    kept = []
+    for family, scored in combined.items():
+        best_first = sorted(scored, key=lambda item: -item[1])
+        for candidate, chance in best_first:
+            pool.offer(candidate, family, chance)
+        kept += list(dict.fromkeys(candidate for candidate, _ in best_first))[: COMBINED_KEPT[family]]
+    return kept

@@ -8,10 +8,11 @@ Both the sieve and the ranker read these groups, which are computed for all cand
 - `fluency.py`: whether the edited code reads more like the file, the project and other projects;
 - `exchange.py`: which tokens come and go, by what `tokens.py` knows of each;
 - `precedents.py`: how often other projects made the same edit;
-- `sieve.py`: which generators offered the candidate, and how strongly.
+- `generators/pool.py`: which generators offered the candidate, and how strongly.
 
-Only the ranker reads these, which take one candidate at a time:
+Only the ranker reads these, which take one candidate at a time, or need the sieve's scores:
 
+- `standing.py`: what the sieve thinks of the candidate, and of the edits like it;
 - `coherence.py`: whether the new code agrees with the scopes, signatures and lines around it;
 - `copies.py`: whether the new line, or one much like it, stands elsewhere.
 

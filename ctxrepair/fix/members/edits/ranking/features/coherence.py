@@ -14,12 +14,14 @@ from ctxrepair.fix.members.edits.context.brackets import brackets_in
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.calls import Signature, checkable_signatures
 from ctxrepair.fix.members.edits.context.likeness import word_likeness
+from ctxrepair.fix.members.edits.context.type_fit import Fit
 from ctxrepair.fix.members.edits.ranking.features.batch import FeatureColumns
 from ctxrepair.syntax.lexer import Tokens
 from ctxrepair.syntax.sequences import lines_of, token_at, unqualified
 
 NEIGHBOURS = 6  # lines on either side, which a line may mirror
-FAULTS = ("unbound_names", "unfit_calls", "orphans")  # the ranker is also told how many the original has
+# The ranker is also told how many of these the original has.
+FAULTS = ("unbound_names", "unfit_calls", "orphans", "wrong_types", "strange_members")
 
 _NEEDS_TWO_SIDES = ("=", "==", "!=", "<", ">", "<=", ">=", "-")
 _ENDS_STATEMENT = (";", ":", "{")
@@ -43,6 +45,11 @@ class _Coherence:
     same_sides: int = 0  # as in `a == a`
     assignment_likeness: float = 0  # how like its target's name an assigned value is
     mirrors: int = 0  # nearby lines of the same pattern
+    # Values by how they fit the type that their place asks for.
+    right_types: int = 0
+    doubtful_types: int = 0
+    wrong_types: int = 0
+    strange_members: int = 0  # of `this`, which no other code names
 
 
 def coherence_features(context: BugContext, candidates: Sequence[Tokens]) -> FeatureColumns:
@@ -62,6 +69,8 @@ class _CoherenceMeter:
         self.site = context.site
         self.names = context.names
         self.calls = context.calls
+        self.type_fit = context.type_fit
+        self._members_seen = set(context.corpus.following(self.site.language.idioms.this, "."))
         self._uses_around = Counter(unqualified(self.site.method_above + self.site.method_below))
         self._seldom_used = [name for name in self.site.variables if self._uses_around[name] < 2]
         neighbours = context.corpus.lines_above(NEIGHBOURS) + context.corpus.lines_below(NEIGHBOURS)
@@ -69,9 +78,13 @@ class _CoherenceMeter:
 
     def measure(self, code: Tokens) -> _Coherence:
         measures = _Coherence(unbound_names=self.names.count_unbound(code))
+        fits = self.type_fit.of(code)
+        measures.right_types = fits[Fit.RIGHT]
+        measures.doubtful_types = fits[Fit.DOUBTFUL]
+        measures.wrong_types = fits[Fit.WRONG]
         self._measure_brackets(measures, code)
         for at, token in enumerate(code[:-1]):
-            if token == ".":
+            if token in self.site.language.idioms.dots:
                 self._measure_member(measures, code[at - 1], code[at + 1])
             elif token in _NEEDS_TWO_SIDES and at > 0:
                 _measure_sides(measures, code, at)
@@ -128,6 +141,8 @@ class _CoherenceMeter:
 
     def _measure_member(self, measures: _Coherence, receiver: str, member: str) -> None:
         members = self.names.members_of(receiver)
+        if receiver == self.site.language.idioms.this and member not in self._members_seen:
+            measures.strange_members += member not in members
         if member in members:
             measures.known_members += 1
         elif members:

@@ -77,7 +77,7 @@ class FluencyFeatures:
         for body, orders in COUNTED_ORDERS.items():
             for order in orders:
                 features |= _count_features(batch, f"{body}_{order}", counts[body][order], order)
-        return features | _occurrence_features(batch, counts["world"])
+        return features | _occurrence_features(batch, counts)
 
     def _counts(self, batch: EditBatch) -> dict[str, np.ndarray]:
         """For each body, order and position in the batch, the count of the n-gram that ends there."""
@@ -145,14 +145,15 @@ def _count_features(batch: EditBatch, prefix: str, counts: np.ndarray, order: in
     }
 
 
-def _occurrence_features(batch: EditBatch, world_counts: np.ndarray) -> FeatureColumns:
+def _occurrence_features(batch: EditBatch, counts: dict[str, np.ndarray]) -> FeatureColumns:
     """How often the replaced tokens occur at all, against which to weigh how often they are edited.
 
     They are counted alone (`o`), with the token on their left (`lo`), and with that on their right (`or`).
+    `LOR` counts their shapes, with both.
     """
-    in_original = world_counts[:, batch.original]
 
-    def occurrences(sizes: np.ndarray, last_positions: np.ndarray) -> np.ndarray:
+    def occurrences(sizes: np.ndarray, last_positions: np.ndarray, body: str = "world") -> np.ndarray:
+        in_original = counts[body][:, batch.original]
         orders = np.clip(sizes, 1, LONGEST_NGRAM) - 1
         is_counted = (sizes >= 1) & (sizes <= LONGEST_NGRAM)
         return np.where(is_counted, in_original[orders, last_positions + MARGIN], NOT_COUNTED)
@@ -161,4 +162,5 @@ def _occurrence_features(batch: EditBatch, world_counts: np.ndarray) -> FeatureC
         "occurs_o": occurrences(batch.old_sizes, batch.ends - 1),
         "occurs_lo": occurrences(batch.old_sizes + 1, batch.ends - 1),
         "occurs_or": occurrences(batch.old_sizes + 1, batch.ends),
+        "occurs_LOR": occurrences(batch.old_sizes + 2, batch.ends, "shapes"),
     }

@@ -38,6 +38,7 @@ def place_features(site: BugSite, batch: EditBatch) -> FeatureColumns:
         "old_first_kind": np.where(batch.old_sizes > 0, old_kinds[starts + MARGIN], NO_TOKEN),
         "new_first_kind": np.where(batch.new_sizes > 0, kinds[batch.first_new], NO_TOKEN),
         "new_lines": batch.total(is_break & batch.is_new) - batch.old_total(is_break),
+        "lines_kept": _lines_outside(batch),
     }
 
 
@@ -54,7 +55,18 @@ def _line_features(site: BugSite, batch: EditBatch) -> dict[str, int]:
         "first_kind": kind(site.language, first_token),
         "first_word": _FIRST_WORDS.get(first_token, len(_FIRST_WORDS)),
         "previous_kind": kind(site.language, previous_token),
+        "next_kind": kind(site.language, batch.padded[-MARGIN + 1]),  # after the next line's break
+        "dynamic": site.language.dynamic,
+        "method_above": len(site.method_above),
+        "method_below": len(site.method_below),
     }
+
+
+def _lines_outside(batch: EditBatch) -> np.ndarray:
+    """How many of the bug's lines end before each edit starts, or start after it ends."""
+    breaks = np.array([at for at, token in enumerate((*batch.tokens, BREAK)) if token == BREAK])
+    starts, ends = batch.starts[:, None], batch.ends[:, None]
+    return np.asarray((breaks[1:] < starts).sum(axis=1) + (breaks[:-1] >= ends).sum(axis=1))
 
 
 def _bracket_depths(tokens: Tokens) -> np.ndarray:

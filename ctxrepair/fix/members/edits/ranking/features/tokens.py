@@ -11,14 +11,24 @@ import numpy as np
 
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.context.site import BugSite
-from ctxrepair.fix.members.edits.ranking.counts import shape
+from ctxrepair.fix.members.edits.model import LanguageStatistics
+from ctxrepair.fix.members.edits.ranking.counts import fingerprints, shape
 from ctxrepair.fix.members.edits.ranking.features.batch import FeatureColumns
+from ctxrepair.fix.members.edits.ranking.token_keys import (
+    ADDED,
+    IN_LINE,
+    REMOVED,
+    keys_as,
+    pair_keys,
+    word_hashes,
+)
 from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.lexer import BREAK, CLOSERS, OPENERS, Tokens, is_word
+from ctxrepair.syntax.lexer import BREAK, CLOSERS, OPENERS, Tokens, is_string, is_word
 from ctxrepair.syntax.words import words
 
 FAR = 5000  # the distance or age of what was never seen
 NO_TOKEN = -1  # any feature's value where there is no token
+SMOOTHING = 10  # uses, so that a rate from few stays small
 COMMENT_LINES_ABOVE = 4  # and one below
 
 # Neighbours in this order behave alike, which suits a tree's thresholds.
@@ -75,9 +85,12 @@ def kind(language: Language, token: str) -> int:
 
 
 class TokenFeatures:
-    def __init__(self, context: BugContext) -> None:
+    def __init__(self, context: BugContext, statistics: LanguageStatistics) -> None:
         site, corpus = context.site, context.corpus
         self.language = site.language
+        self.statistics = statistics
+        self.line_words = word_hashes(site.tokens)
+        assigned_ago, reads_since = _last_assignments(site)
         likeness = corpus.likeness(site.tokens)
         is_in_file = np.arange(len(likeness)) < corpus.file_end
         added_ago, removed_ago = _ages(context)
@@ -91,6 +104,9 @@ class TokenFeatures:
             "in_project": _TokenTable(Counter(corpus.elsewhere) + Counter(context.project.uses)),
             "distance_above": _TokenTable(_distances(site.above[::-1]), FAR),
             "distance_below": _TokenTable(_distances(site.below), FAR),
+            # How many tokens ago it was last given a value, and how often that has been read.
+            "assigned_ago": _TokenTable(assigned_ago, FAR),
+            "reads_since": _TokenTable(reads_since, NO_TOKEN),
             # What it names, and whether one of the bug's receivers has it.
             "role": _TokenTable(_roles(context), _NameRole.UNKNOWN),
             "member": _TokenTable(dict.fromkeys(_members_of_receivers(context), 1)),
@@ -109,6 +125,7 @@ class TokenFeatures:
             "like_line": _words_in(site.tokens),
             "like_method": _words_in([method_name]),
             "like_comment": _words_in(_comments_near(site)),
+            "like_strings": _words_in(filter(is_string, site.tokens)),
         }
 
     def of(self, tokens: Sequence[str]) -> FeatureColumns:
@@ -120,12 +137,41 @@ class TokenFeatures:
         columns["length"] = list(map(len, tokens))
         for name, topic in self._topics.items():
             columns[name] = [_share_of_words(token, topic) for token in tokens]
-        return {name: np.array(column, np.float32) for name, column in columns.items()}
+        own = {name: np.array(column, np.float32) for name, column in columns.items()}
+        return own | self._in_other_projects(fingerprints(tokens))
+
+    def _in_other_projects(self, hashes: np.ndarray) -> FeatureColumns:
+        """How common it is, how often a use of it is added or removed, and how the line's words draw it."""
+        edits = self.statistics.edits
+        uses = self.statistics.code.look_up(hashes)
+        lines_with_word = edits.look_up(keys_as(IN_LINE, self.line_words))[:, None]
+        drawn = edits.look_up(pair_keys(self.line_words, hashes)) / (lines_with_word + SMOOTHING)
+        return {
+            "in_world": uses,
+            "adding_rate": edits.look_up(keys_as(ADDED, hashes)) / (uses + SMOOTHING),
+            "removing_rate": edits.look_up(keys_as(REMOVED, hashes)) / (uses + SMOOTHING),
+            "drawn_by_line": drawn.max(axis=0, initial=0),
+        }
 
 
 def _distances(outwards: Tokens) -> dict[str, int]:
     """The first place of each token, counting from 1. The nearer places overwrite the farther."""
     return dict(zip(reversed(outwards), range(len(outwards), 0, -1), strict=True))
+
+
+def _last_assignments(site: BugSite) -> tuple[dict[str, int], dict[str, int]]:
+    """For the method's names: the distance to where each was last assigned, and its uses since then."""
+    tokens = site.method_above
+    distances: dict[str, int] = {}
+    reads: dict[str, int] = {}
+    for at, (token, after) in enumerate(pairwise(tokens)):
+        is_first_sight_of_local = token in site.variables and token not in reads
+        if is_first_sight_of_local or after in ("=", ":="):
+            distances[token] = len(tokens) - at
+            reads[token] = 0
+        elif token in reads:
+            reads[token] += 1
+    return distances, reads
 
 
 def _roles(context: BugContext) -> dict[str, _NameRole]:
@@ -147,7 +193,7 @@ def _roles(context: BugContext) -> dict[str, _NameRole]:
 def _members_of_receivers(context: BugContext) -> set[str]:
     members: set[str] = set()
     for token, after in pairwise(context.site.tokens):
-        if after == ".":
+        if after in context.site.language.idioms.dots:
             members.update(context.names.members_of(token))
     return members
 
