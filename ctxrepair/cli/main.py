@@ -43,6 +43,9 @@ TRAIN_COMMANDS = ("impact", "lists", "check", "fix", "edits", "judge", "encoder"
 EVAL_COMMANDS = ("impact", "fix", "check")
 QUICK_COMMANDS = ("impact", "uses", "check")  # they leave no file open and nothing to clean up
 
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+KEPT_BYTES = 2**25  # the most that glibc takes for the second
+
 
 class LazyGroup(click.Group):
     def __init__(self, *args: Any, package: str, modules: tuple[str, ...], **kwargs: Any) -> None:
@@ -165,7 +168,7 @@ def run() -> NoReturn:
 
 def _leave(code: int) -> NoReturn:
     """Python takes 20 ms to dismantle itself. A quick command skips that, unless it has had workers."""
-    if sys.argv[1:2] and sys.argv[1] in QUICK_COMMANDS and "multiprocessing" not in sys.modules:
+    if _is_quick() and "multiprocessing" not in sys.modules:
         with suppress(OSError, AttributeError):  # a stream may be closed
             sys.stdout.flush()
             sys.stderr.flush()
@@ -183,3 +186,18 @@ def _prepare_process() -> None:
     # Starting OpenBLAS's idle threads costs more than a warm query's arithmetic.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)  # parsing makes many small objects and few cycles
+    if _is_quick():
+        _keep_freed_memory()
+
+
+def _is_quick() -> bool:
+    return bool(sys.argv[1:2]) and sys.argv[1] in QUICK_COMMANDS
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands each large array back to the system, and a fresh page costs more than its sums."""
+    import ctypes
+
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_MMAP_THRESHOLD, KEPT_BYTES)
+        mallopt(M_TRIM_THRESHOLD, KEPT_BYTES)

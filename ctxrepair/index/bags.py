@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from ctxrepair.store.arrays import Arrays, hashed, owners_of, paired, ranges, starts_of
+from ctxrepair.store.arrays import Arrays, hashed, look_up, owners_of, paired, ranges, starts_of
 
 # Bag -> the bits kept of a term's hash. Plain arrays of that size then replace dictionaries.
 BITS = {
@@ -21,6 +21,7 @@ BITS = {
     "callees": 18,  # by name alone
 }
 PHRASE_TOKENS = 4
+SIEVE_BITS = 18  # of a term, for a table that rules out most entries and fits the processor's cache
 
 _WEIGHT_OF_COUNT = np.append(0, 1 + np.log(np.arange(1, 256))).astype(np.float32)
 
@@ -92,8 +93,11 @@ class Bag:
     def weights(self) -> np.ndarray:
         """The TF-IDF weight of every entry."""
         terms = self.terms.astype(np.intp)
+        small = np.min_scalar_type(len(self.sizes))  # `bincount` would fill 16 MB for the phrases
+        frequency = np.zeros(2 ** BITS[self.name], small)
+        np.add.at(frequency, terms, small.type(1))
         rarity = self._rarity(np.arange(len(self.sizes) + 1))
-        return np.asarray(self._counted(slice(None)) * rarity.take(np.bincount(terms).take(terms)))
+        return np.asarray(self._counted(slice(None)) * rarity[frequency.take(terms)])
 
     def compute_norms(self) -> np.ndarray:
         """The length of each method's vector, or 1 if it is empty. The index stores these."""
@@ -102,13 +106,25 @@ class Bag:
 
     def overlap(self, terms: np.ndarray) -> Overlap:
         """`terms` must be sorted and distinct."""
-        wanted = np.zeros(2 ** BITS[self.name], bool)
-        wanted[terms] = True
-        entries = np.flatnonzero(wanted.take(self.terms)) if len(terms) else np.zeros(0, np.intp)
+        entries, which = self._entries_with(terms)
         rows = owners_of(np.diff(np.searchsorted(entries, self.starts)))
-        which = np.searchsorted(terms, self.terms[entries])
         frequency = np.bincount(which, minlength=len(terms))
         return Overlap(rows, which, entries, frequency, self._rarity(frequency))
+
+    def _entries_with(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where the bag has one of these terms, and which."""
+        if not len(terms):
+            return np.zeros(0, np.intp), np.zeros(0, np.intp)
+        sieve = np.zeros(2**SIEVE_BITS, bool)
+        sieve[terms & (2**SIEVE_BITS - 1)] = True
+        entries = np.flatnonzero(look_up(sieve, self.terms))
+        found = self.terms.take(entries)
+
+        positions = np.zeros(2 ** BITS[self.name], np.min_scalar_type(len(terms)))
+        positions[terms] = np.arange(len(terms))
+        which = positions.take(found).astype(np.intp)
+        is_given = terms.take(which) == found
+        return entries[is_given], which[is_given]
 
     def terms_in(self, method: int) -> np.ndarray:
         return self.terms[self.starts[method] : self.starts[method + 1]]

@@ -16,7 +16,7 @@ from ctxrepair.syntax.extract import definitions
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.parse import Parsed, parse
-from ctxrepair.syntax.recovery import readable
+from ctxrepair.syntax.sections import differing_sections, unread_near
 from ctxrepair.text import Unreadable, decode
 
 FILES_PER_READ = 50
@@ -99,9 +99,11 @@ def _unread_line_in_edit(old: Parsed, new: Parsed) -> int:
         return 0
     prefix, suffix = common_ends(old.code, new.code)
     first, last = new.line_at(prefix), new.line_at(len(new.code) - suffix)
-    for start, end in readable(new).unread:
-        if new.line_at(end) >= first and new.line_at(start) <= last:
-            return new.line_at(start)
+    sections = differing_sections(old, new)
+    for section in sections[1] if sections else [(prefix, len(new.code) - suffix)]:
+        for start, end in unread_near(new, section):
+            if new.line_at(end) >= first and new.line_at(start) <= last:
+                return new.line_at(start)
     return 0
 
 

@@ -27,8 +27,8 @@ from ctxrepair.syntax.language import Language, dotted, plain_type
 from ctxrepair.syntax.lexer import is_literal, is_word, tokenize
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import DeclarationKind, Method, Outline, fewest_arguments, most_arguments
-from ctxrepair.syntax.recovery import first_unread_line
 from ctxrepair.syntax.roles import says_generated
+from ctxrepair.syntax.sections import first_unread_line
 from ctxrepair.syntax.usage import fields_used
 from ctxrepair.syntax.words import words
 from ctxrepair.text import Unreadable

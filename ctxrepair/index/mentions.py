@@ -129,15 +129,26 @@ class Mentions:
 
 def read_mentions(project: Project, snapshot: Snapshot) -> Mentions:
     """Only the files that differ from those of the last snapshot asked for are read."""
-    arrays = project.cache.load_arrays(KIND, _content_key(snapshot.blobs))
+    key = _content_key(snapshot.blobs)
+    if known := project.memory.get(Mentions, key):
+        return known
+    arrays = project.cache.load_arrays(KIND, key)
     if arrays is None:
-        words = _unchanged_files(snapshot, project.cache.load_arrays(KIND))
+        words = _unchanged_files(snapshot, _latest(project))
         words.update(_read_files(snapshot, sorted(snapshot.blobs.keys() - words.keys())))
         # What a partial clone lacks is left out of the key too, so that it is tried again.
         blobs = {path: snapshot.blobs[path] for path in sorted(words)}
-        arrays = _tabulate(blobs, [words[path] for path in blobs])
-        project.cache.save_arrays(KIND, _content_key(blobs), arrays)
-    return Mentions(arrays)
+        key, arrays = _content_key(blobs), _tabulate(blobs, [words[path] for path in blobs])
+        if not snapshot.unsaved:
+            project.cache.save_arrays(KIND, key, arrays)
+    return project.memory.keep(key, Mentions(arrays))
+
+
+def _latest(project: Project) -> Mentions | None:
+    if known := project.memory.latest(Mentions):
+        return known
+    arrays = project.cache.load_arrays(KIND)
+    return Mentions(arrays) if arrays else None
 
 
 def text_of(path: str, content: bytes | None) -> str:
@@ -158,10 +169,9 @@ def _content_key(blobs: dict[str, str]) -> str:
     return digest(*paths, *map(blobs.__getitem__, paths))
 
 
-def _unchanged_files(snapshot: Snapshot, earlier_arrays: Arrays | None) -> dict[str, FileWords]:
-    if earlier_arrays is None:
+def _unchanged_files(snapshot: Snapshot, earlier: Mentions | None) -> dict[str, FileWords]:
+    if earlier is None:
         return {}
-    earlier = Mentions(earlier_arrays)
     words = {}
     for number, path in enumerate(earlier.paths):
         if snapshot.blobs.get(path) == earlier.blobs[number]:

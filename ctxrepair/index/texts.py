@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ctxrepair.batches import batches
-from ctxrepair.repo.blobs import Hunk
+from ctxrepair.repo.blobs import MOST_RECENT, Hunk, read_blobs
 from ctxrepair.repo.snapshot import Snapshot
 from ctxrepair.syntax.hunks import line_hunks
 from ctxrepair.text import Unreadable, decode, split_lines
@@ -56,6 +56,10 @@ class Texts:
 
 def changed_files(old_texts: Texts, new_texts: Texts, paths: list[str]) -> dict[str, ChangedFile]:
     """Those of the paths that are text. A file that moved is one removed and one added."""
+    if len(paths) <= MOST_RECENT // 2:  # Git is then asked once, and both sides find their files at hand
+        old, new = old_texts.snapshot, new_texts.snapshot
+        blobs = {side.blobs[path] for side in (old, new) for path in paths if path in side.blobs}
+        read_blobs(old.repo, blobs - old.unstored.keys() - new.unstored.keys())
     old_texts.prepare(paths)
     new_texts.prepare(paths)
     files = {}

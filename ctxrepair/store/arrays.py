@@ -7,6 +7,8 @@ import numpy as np
 
 Arrays = dict[str, np.ndarray]
 
+KEYS_PER_PASS = 2**15
+
 
 @lru_cache(maxsize=100_000)
 def hashed(text: str) -> int:
@@ -42,6 +44,15 @@ def distinct(*parts: np.ndarray) -> np.ndarray:
 def among(values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     ordered = np.sort(wanted)
     return np.asarray(np.searchsorted(ordered, values, "right") > np.searchsorted(ordered, values))
+
+
+def look_up(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """By the keys' low bits, in a table whose size is a power of two. In passes, which stay in the cache."""
+    found = np.empty(len(keys), table.dtype)
+    for start in range(0, len(keys), KEYS_PER_PASS):
+        part = slice(start, start + KEYS_PER_PASS)
+        table.take(keys[part] & (len(table) - 1), out=found[part], mode="clip")
+    return found
 
 
 class JoinIndex:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from ctxrepair.syntax.hunks import line_hunks, new_slice, old_slice
 
 _BLANK_LINE = "\n\n"
-_INDENT = re.compile(r"^[ \t]*+(?=[^\s#])", re.MULTILINE)  # a directive stands at the margin at any depth
-_BRACKET = re.compile(r"[{}]|^[ \t]*+#[ \t]*+(?:if|endif)", re.MULTILINE)
+_INDENT = re.compile(r"\n([ \t]*+)[^\s#]")  # a directive stands at the margin at any depth
+_BRACKET = re.compile(r"\{|\}|\n[ \t]*+#[ \t]*+(?:if|endif)")
 _CONTINUATION = re.compile(r"\s*+(?:else|elif|except|catch|finally)\b")
 _NO_CODE = 10_000  # the indentation of a paragraph without a line of code, which ends no block
 
@@ -82,8 +82,9 @@ def _skeleton(paragraphs: list[str]) -> list[str]:
 
 @lru_cache(maxsize=10_000)  # the versions of a file share nearly all of them
 def _shape_of(paragraph: str) -> _Shape:
-    indents = list(map(len, _INDENT.findall(paragraph))) or [_NO_CODE]
-    depths = list(accumulate(map(_step, _BRACKET.findall(paragraph)), initial=0))
+    lines = f"\n{paragraph}"  # a search for a line end is much quicker than one for a line's start
+    indents = list(map(len, _INDENT.findall(lines))) or [_NO_CODE]
+    depths = list(accumulate(map(_step, _BRACKET.findall(lines)), initial=0))
     return _Shape(
         can_start=indents[0] != _NO_CODE and not _CONTINUATION.match(paragraph),
         indent=indents[0],

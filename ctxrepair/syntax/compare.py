@@ -11,14 +11,14 @@ from tree_sitter import Node
 from ctxrepair.syntax.abridging import abridged
 from ctxrepair.syntax.alignment import common_ends
 from ctxrepair.syntax.embedded import code_in
-from ctxrepair.syntax.extract import definitions
+from ctxrepair.syntax.extract import definitions, definitions_in, methods_in
 from ctxrepair.syntax.form import Form, directives_in, form_of, with_double_quotes
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.lexer import CLOSERS, OPENERS, find_tokens, tokenize
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import Method, Outline, Span
 from ctxrepair.syntax.parse import Parsed, parse
-from ctxrepair.syntax.recovery import readable
+from ctxrepair.syntax.sections import differing_sections, root_at
 
 _F_STRING = re.compile(rb"r?[ft]", re.IGNORECASE)
 
@@ -108,6 +108,9 @@ def compare(old: Parsed, new: Parsed) -> list[MethodChange]:
     """The methods that were edited, removed or added. One that merely moved has not changed."""
     if old.code == new.code:
         return []
+    if sections := differing_sections(old, new):
+        before, after = definitions_in(old, sections[0]), definitions_in(new, sections[1])
+        return _changes_among(_versions_of(before), _versions_of(after))
     prefix, suffix = _unchanged_ends(old, new)
     return _changes_among(_versions_between(old, prefix, suffix), _versions_between(new, prefix, suffix))
 
@@ -117,9 +120,12 @@ def compare_texts(language: Language, old: str, new: str) -> list[MethodChange]:
     """For when the methods' lines do not matter. A long file then costs little more than its edit."""
     old_code, new_code = code_in(language, old), code_in(language, new)
     old_text, new_text = abridged(old_code.text, new_code.text)
-    before = _versions_between(parse(old_code.language, old_text), 0, 0)
-    after = _versions_between(parse(new_code.language, new_text), 0, 0)
-    return _changes_among(before, after)
+    before, after = parse(old_code.language, old_text), parse(new_code.language, new_text)
+    whole: list[Span | None] = [None]
+    old_spans, new_spans = differing_sections(before, after) or (whole, whole)
+    return _changes_among(
+        _versions_of(methods_in(before, old_spans)), _versions_of(methods_in(after, new_spans))
+    )
 
 
 def _changes_among(before: list[Version], after: list[Version]) -> list[MethodChange]:
@@ -162,11 +168,15 @@ def _versions_between(parsed: Parsed, prefix: int, suffix: int) -> list[Version]
     return [Version(outline, method) for method in outline.methods if method.start < end]
 
 
+def _versions_of(outline: Outline) -> list[Version]:
+    return [Version(outline, method) for method in outline.methods]
+
+
 def _across(parsed: Parsed, edge: int) -> list[Span]:
     """The methods that start before an offset and end after it."""
     spans = [(method.start, method.end) for method in definitions(parsed, (edge, edge + 1)).methods]
     # A query at a decorator does not reach the method below it.
-    node: Node | None = readable(parsed).parsed.tree.root_node
+    node: Node | None = root_at(parsed, edge)
     while node and parsed.language.wrappers and node.start_byte <= edge:
         if node.type in parsed.language.wrappers and edge < node.children[-1].start_byte:
             spans.append(node.byte_range)

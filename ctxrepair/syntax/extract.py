@@ -1,5 +1,6 @@
 """Builds an `Outline` from the matches of a language's query."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from ctxrepair.syntax.captures import (
 )
 from ctxrepair.syntax.language import EVERYTHING, Language, field_text, text_of
 from ctxrepair.syntax.limits import check_time, time_limit
-from ctxrepair.syntax.matches import Captures, Match, find_matches, start_of
+from ctxrepair.syntax.matches import DECLARATIONS, Captures, Match, find_matches, start_of
 from ctxrepair.syntax.outline import (
     Call,
     Declaration,
@@ -60,7 +61,20 @@ def outline(parsed: Parsed, path: str) -> Outline:
 @time_limit()
 def definitions(parsed: Parsed, span: Span | None = None, path: str = "") -> Outline:
     """Only what is declared or imported, and comments. With `span`, little more than what overlaps it."""
-    return _OutlineBuilder(parsed, path).run(find_matches(parsed, with_references=False, span=span))
+    return _OutlineBuilder(parsed, path).run(find_matches(parsed, with_references=False, spans=[span]))
+
+
+@time_limit()
+def definitions_in(parsed: Parsed, sections: list[Span], path: str = "") -> Outline:
+    """Like `definitions`, for some of the sections of a divided file."""
+    return _OutlineBuilder(parsed, path).run(find_matches(parsed, with_references=False, spans=sections))
+
+
+@time_limit()
+def methods_in(parsed: Parsed, spans: Sequence[Span | None]) -> Outline:
+    """Enough to tell methods apart and to compare them, and no fields or variables."""
+    matches = find_matches(parsed, with_references=False, spans=spans)
+    return _OutlineBuilder(parsed, "").run([match for match in matches if match[1] not in DECLARATIONS])
 
 
 class _OutlineBuilder:

@@ -16,6 +16,7 @@ from ctxrepair.syntax.lexer import tokenize
 from ctxrepair.syntax.limits import check_time
 from ctxrepair.syntax.outline import Span
 from ctxrepair.syntax.parse import Parsed
+from ctxrepair.syntax.sections import is_divided, root_at
 
 # The grammars agree on these words in the names of their nodes. Every space inside such a node counts.
 _LITERAL = re.compile(
@@ -54,7 +55,7 @@ class Form:
 def form_of(parsed: Parsed, span: Span, left_out: Iterable[Span] = ()) -> Form:
     """Of the code in a span, without its comments and the nodes that lie in the spans left out."""
     builder = _FormBuilder(parsed, span, left_out)
-    builder.read(parsed.tree.root_node)
+    builder.read(root_at(parsed, span[0]) if is_divided(parsed) else parsed.tree.root_node)
     return builder.form
 
 

@@ -1,5 +1,6 @@
 """Runs a language's query, and puts its matches in the order of the text."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
 from operator import itemgetter
@@ -12,7 +13,7 @@ from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.limits import check_time, out_of_time
 from ctxrepair.syntax.outline import Span
 from ctxrepair.syntax.parse import Parsed, grammar
-from ctxrepair.syntax.recovery import readable
+from ctxrepair.syntax.sections import roots_over
 from ctxrepair.text import Unreadable
 
 LONGEST_PREFIX = 2000  # bytes of decorators, past which a query has to reach for their method
@@ -24,7 +25,8 @@ _TOO_MANY = f"has over {MOST_MATCHES:,} declarations, calls and comments"
 # The capture that says what a match is. Of those that start together, the earlier ones enclose the later.
 DEFINITIONS = ("test", "namespace", "class", "loose", "constructor", "method")
 REFERENCES = ("package", "super", "extended", "result", "new", "call", "mention")
-KINDS = (*DEFINITIONS, "comment", "prototype", "import", "field", "variable", *REFERENCES)
+DECLARATIONS = ("prototype", "import", "field", "variable")
+KINDS = (*DEFINITIONS, "comment", *DECLARATIONS, *REFERENCES)
 
 Captures = dict[str, list[Node]]
 Match = tuple[int, str, Node, Captures]  # its start, its kind, and the node of that kind
@@ -38,13 +40,18 @@ class Part(IntEnum):
     REFERENCES = 1
 
 
-def find_matches(parsed: Parsed, with_references: bool, span: Span | None = None) -> list[Match]:
-    root = readable(parsed).parsed.tree.root_node
-    keyed = _keyed_matches(parsed.language, Part.DEFINITIONS, root, span)
-    if with_references:
-        keyed += _keyed_matches(parsed.language, Part.REFERENCES, root, span)
-    if len(keyed) > MOST_MATCHES:
-        raise Unreadable(_TOO_MANY)
+def find_matches(
+    parsed: Parsed, with_references: bool, spans: Sequence[Span | None] = (None,)
+) -> list[Match]:
+    """None stands for the whole file."""
+    keyed = []
+    for span in spans:
+        for root in roots_over(parsed, span):
+            keyed += _keyed_matches(parsed.language, Part.DEFINITIONS, root, span)
+            if with_references:
+                keyed += _keyed_matches(parsed.language, Part.REFERENCES, root, span)
+            if len(keyed) > MOST_MATCHES:
+                raise Unreadable(_TOO_MANY)
     keyed.sort(key=itemgetter(0))
     return [match for _, match in keyed]
 

@@ -15,7 +15,7 @@ from ctxrepair.syntax.limits import check_time
 from ctxrepair.syntax.nodes import ancestors, field_of
 from ctxrepair.syntax.outline import Span
 from ctxrepair.syntax.parse import Parsed
-from ctxrepair.syntax.recovery import readable
+from ctxrepair.syntax.sections import root_at
 
 
 class Role(Enum):
@@ -95,17 +95,21 @@ def find_occurrences(
     if not names:
         return
     code = parsed.code
-    root = readable(parsed).parsed.tree.root_node
-    alternatives = "|".join(map(re.escape, names))
-    pattern = re.compile(rf"(?<![\w$])(?:{alternatives})(?![\w$])".encode())
-    for match in pattern.finditer(code, *(within or (0, len(code)))):
+    for match in _whole_words(names).finditer(code, *(within or (0, len(code)))):
         check_time()
-        node = root.named_descendant_for_byte_range(*match.span())
+        node = root_at(parsed, match.start()).named_descendant_for_byte_range(*match.span())
         name = match[0].decode()
         if node and node.type in _TEXTS:
             yield Occurrence(name, node, match.start(), Role.TEXT)
         elif node and "identifier" in node.type and text_of(node).lstrip("#@") == name:
             yield _read(name, node, match.start(), parsed.language.assigning_declares)
+
+
+def _whole_words(names: Collection[str]) -> re.Pattern[bytes]:
+    """It looks behind a name only once it has found one, which is many times as quick as looking first."""
+    words = [re.escape(name.encode()) for name in names]
+    alternatives = b"|".join(rb"%b(?<![\w$]%b)" % (word, word) for word in words)
+    return re.compile(rb"(?:%b)(?![\w$])" % alternatives)
 
 
 def _read(name: str, node: Node, offset: int, assigning_declares: bool) -> Occurrence:

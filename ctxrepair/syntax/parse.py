@@ -20,6 +20,7 @@ from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.limits import check_density, check_time, out_of_time, time_limit
 
 CHUNK_BYTES = 1024  # the clock is read once a chunk
+LONGEST_UNWATCHED = 8192  # bytes of a section of C, whose grammar never takes long over so few
 LARGEST_REUSED = 300_000  # nodes, which tell memory better than bytes do: comments take none
 LARGEST_KEPT = 750_000  # bytes of code; a larger tree is dropped as soon as it has served
 MOST_KEPT = 4  # files that nothing holds any more, since a server is soon asked about them again
@@ -102,9 +103,24 @@ def parse_fragment(language: Language, code: bytes) -> Parsed:
     return Parsed(language, code, code + language.ending, _parse_in_time(language, code + language.ending))
 
 
-def _parse_in_time(language: Language, code: bytes, *old_tree: tree_sitter.Tree) -> tree_sitter.Tree:
-    parser: Callable[..., tree_sitter.Tree] = tree_sitter.Parser(grammar(language)).parse
-    if len(code) <= CHUNK_BYTES:
+def parse_span(language: Language, code: bytearray, start: int, end: int) -> tree_sitter.Tree:
+    """Some whole lines alone. Nodes have their offsets in all the code, and read their text from it."""
+    check_time()
+    lines = tree_sitter.Range((0, 0), (code.count(b"\n", start, end) + 1, 0), start, end)
+    return _parse_in_time(language, code, within=lines)
+
+
+def _parse_in_time(
+    language: Language,
+    code: bytes | bytearray,
+    *old_tree: tree_sitter.Tree,
+    within: tree_sitter.Range | None = None,
+) -> tree_sitter.Tree:
+    ranges = [within] if within else None
+    parser: Callable[..., tree_sitter.Tree] = tree_sitter.Parser(
+        grammar(language), included_ranges=ranges
+    ).parse
+    if len(code) <= CHUNK_BYTES or (within and within.end_byte - within.start_byte <= LONGEST_UNWATCHED):
         return parser(code, *old_tree)
 
     text, cut = code, False
@@ -116,7 +132,7 @@ def _parse_in_time(language: Language, code: bytes, *old_tree: tree_sitter.Tree)
         nonlocal text, cut
         if not cut and should_stop():  # the parser does not ask while it scans one token
             text, cut = code[:offset] + language.ending, True
-        return text[offset : offset + CHUNK_BYTES]
+        return bytes(text[offset : offset + CHUNK_BYTES])
 
     started = time.thread_time()
     # tree-sitter cannot take an exception from a callback. It raises ValueError when told to stop.
@@ -124,7 +140,7 @@ def _parse_in_time(language: Language, code: bytes, *old_tree: tree_sitter.Tree)
         tree = parser(read, *old_tree, progress_callback=should_stop)
     check_time()
     if signals:  # and the caller's handler let the program go on
-        return _parse_in_time(language, code, *old_tree)
+        return _parse_in_time(language, code, *old_tree, within=within)
     # Nodes slice their text directly only if the parser was given the bytes, and then nothing can stop it.
     # It reuses much of a sound tree, but two trees of a large file would not fit the limit on memory.
     reusable = [tree] if tree.root_node.descendant_count <= LARGEST_REUSED else old_tree

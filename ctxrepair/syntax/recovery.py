@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.lexer import CLOSERS, LONGEST_LINE, is_break
 from ctxrepair.syntax.limits import check_time, time_limit
 from ctxrepair.syntax.outline import Span
@@ -44,9 +45,9 @@ class _Context(NamedTuple):
 def readable(parsed: Parsed) -> Readable:
     """The version of a file from which outlines are read."""
     if parsed.unread is None:
-        mended, unread = _recover(parsed)
-        if mended is not parsed:
-            parsed.mended = mended
+        version, unread = _recover(parsed)
+        if version is not parsed:
+            parsed.mended = version
         parsed.unread = unread
     return Readable(parsed.mended or parsed, parsed.unread)
 
@@ -55,18 +56,17 @@ def readable(parsed: Parsed) -> Readable:
 def _recover(parsed: Parsed) -> Readable:
     if parsed.language.simplify:
         parsed = _with_code(parsed, parsed.language.simplify(parsed.code))
+    return mended(parsed)
+
+
+def mended(parsed: Parsed, share: float = 1) -> Readable:
+    """A part of a file gets only its `share` of the work."""
     blanked = []
     if _harmful_errors(parsed) and _can_be_mended(parsed):
-        mender = _Mender(parsed)
+        mender = _Mender(parsed, min(share, 1))
         blanked = mender.mend()
         parsed = _with_code(parsed, bytes(mender.code))
     return Readable(parsed, sorted([*blanked, *map(_place_of, _harmful_errors(parsed))]))
-
-
-def first_unread_line(parsed: Parsed) -> int:
-    """0 if the grammar could read it all."""
-    unread = readable(parsed).unread
-    return parsed.line_at(unread[0][0]) if unread else 0
 
 
 def _with_code(parsed: Parsed, code: bytes) -> Parsed:
@@ -76,16 +76,20 @@ def _with_code(parsed: Parsed, code: bytes) -> Parsed:
 
 
 def _harmful_errors(parsed: Parsed) -> list[Node]:
-    errors = syntax_errors(parsed)
-    if parsed.language.family == "c":  # macros cause small errors everywhere, which cost no method
-        return [error for error in errors if _may_spread(parsed, error)]
+    return harmful_errors(parsed.language, parsed.code, parsed.tree.root_node)
+
+
+def harmful_errors(language: Language, code: bytes | bytearray, root: Node) -> list[Node]:
+    errors = syntax_errors(root)
+    if language.family == "c":  # macros cause small errors everywhere, which cost no method
+        return [error for error in errors if _may_spread(code, error)]
     return errors
 
 
-def syntax_errors(parsed: Parsed) -> list[Node]:
+def syntax_errors(root: Node) -> list[Node]:
     """The outermost ones. A line end that the parser had to imagine has no node, and does no harm."""
     errors = []
-    waiting = [parsed.tree.root_node]
+    waiting = [root]
     while waiting:
         node = waiting.pop()
         if node.is_error or node.is_missing:
@@ -104,11 +108,11 @@ def _place_of(error: Node) -> Span:
     return error.children[-1].byte_range if error.children else error.byte_range
 
 
-def _may_spread(parsed: Parsed, error: Node) -> bool:
+def _may_spread(code: bytes | bytearray, error: Node) -> bool:
     """Once the parser has skipped a brace or made one up, it puts what follows in the wrong block."""
     if error.is_missing:
         return error.type in ("{", "}")
-    text = parsed.code[error.start_byte : error.end_byte]
+    text = code[error.start_byte : error.end_byte]
     return error.parent is None or b"{" in text or b"}" in text
 
 
@@ -126,13 +130,13 @@ def _can_be_mended(parsed: Parsed) -> bool:
 
 
 class _Mender:
-    def __init__(self, parsed: Parsed) -> None:
+    def __init__(self, parsed: Parsed, share: float) -> None:
         self.parsed = parsed
         self.tokenized = TokenizedCode(parsed.language, parsed.code)
         self.code = bytearray(parsed.code)
         self.blanked: list[Span] = []
-        self.bytes_left = MOST_BYTES_TRIED
-        self.search_bytes_left = MOST_BYTES_SEARCHED
+        self.bytes_left = share * MOST_BYTES_TRIED
+        self.search_bytes_left = share * MOST_BYTES_SEARCHED
 
     def mend(self) -> list[Span]:
         """Blanks parts of `code`, and says which."""
@@ -231,7 +235,7 @@ class _Mender:
         self.blanked.append(span)
 
     def _parses(self, context: _Context, text: bytes) -> bool:
-        return not syntax_errors(self._trial(context, text))
+        return not syntax_errors(self._trial(context, text).tree.root_node)
 
     def _derails(self, context: _Context, text: bytes) -> bool:
         """Where the parser keeps an error inside the statement, its guess is better than a blank."""
@@ -240,7 +244,7 @@ class _Mender:
             return True
         if not text.endswith((b";", b"}")):  # nothing stops the error from taking in the next statement
             return True
-        return any(_may_spread(trial, error) for error in syntax_errors(trial))
+        return any(_may_spread(trial.code, error) for error in syntax_errors(trial.tree.root_node))
 
     def _trial(self, context: _Context, text: bytes) -> Parsed:
         code = context.before + text + context.after + b"\n"

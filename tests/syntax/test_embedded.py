@@ -9,7 +9,7 @@ from ctxrepair.errors import CtxError
 from ctxrepair.feedback import quiet
 from ctxrepair.syntax.extract import outline_file
 from ctxrepair.syntax.languages import language_of
-from ctxrepair.syntax.recovery import first_unread_line
+from ctxrepair.syntax.sections import first_unread_line
 
 VUE = """\
 <template>

@@ -6,7 +6,7 @@ from ctxrepair.api import Workspace
 from ctxrepair.feedback import quiet
 from ctxrepair.syntax.extract import outline_file
 from ctxrepair.syntax.languages import language_of
-from ctxrepair.syntax.recovery import first_unread_line
+from ctxrepair.syntax.sections import first_unread_line
 
 CLASSES = {
     "kt": "class Cart {\n  fun before() = one()\n\n  %s\n\n  fun after() {\n    two()\n  }\n}\n",

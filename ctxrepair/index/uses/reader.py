@@ -12,7 +12,7 @@ from ctxrepair.syntax.languages.javascript_modules import DEFAULT
 from ctxrepair.syntax.nodes import Arguments, ancestors, arguments_of, field_of, statement_around
 from ctxrepair.syntax.occurrences import Occurrence, Role, find_occurrences
 from ctxrepair.syntax.outline import Call, Method
-from ctxrepair.syntax.recovery import readable
+from ctxrepair.syntax.sections import root_at
 from ctxrepair.syntax.spelling import type_name
 
 
@@ -24,7 +24,6 @@ class ReferenceReader:
         self._receivers = values.receivers
         self._outline = values.receivers.outline
         self._language = values.language
-        self._root = readable(self._outline.parsed).parsed.tree.root_node
         self._has_wildcards = self._language.name != "rust" and bool(self._outline.wildcards)
 
         aliases = {item.local for item in self._outline.imported if item.member in names and item.binds}
@@ -60,7 +59,8 @@ class ReferenceReader:
         return any((occurrence.name, call.end_byte) in called for call in calls_around[:1])
 
     def _of_call(self, name: str, call: Call, question: Question) -> Reference | None:
-        node = self._root.named_descendant_for_byte_range(*call.span) or self._root
+        root = root_at(self._outline.parsed, call.offset)
+        node = root.named_descendant_for_byte_range(*call.span) or root
         offset = self._outline.parsed.code.find(name.encode(), call.offset, call.span[1])
         is_local = self._bindings.is_local(name, call.offset) and not self._language.overloads
         in_macro = node.parent and node.parent.type == "token_tree"  # whose flat tokens hide a call's path
@@ -70,7 +70,7 @@ class ReferenceReader:
         arguments = arguments_of(node, bool(language.idioms.named_argument), language.trailing_arguments)
         traits = Trait.CALL | Trait.CONSTRUCTS if question.name == CONSTRUCTOR else Trait.CALL
         role = Role.MEMBER if call.receiver else Role.BARE
-        named = self._root.named_descendant_for_byte_range(offset, offset + 1) or node
+        named = root.named_descendant_for_byte_range(offset, offset + 1) or node
         reference = self._reference(Occurrence(name, named, offset, role), traits, question)
         places = tuple(self._place(keyword.offset) for keyword in arguments.keywords) if arguments else ()
         return reference._replace(arguments=arguments, keyword_places=places)

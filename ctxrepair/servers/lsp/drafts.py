@@ -57,5 +57,6 @@ def _is_half_typed(path: str, text: str, earlier: str | None, saved: str) -> boo
 def _errors_by_text(parsed: Parsed) -> Counter[tuple[str, bytes]]:
     """Not by their places, which move with every edit."""
     return Counter(
-        (node.type, parsed.code[node.start_byte : node.end_byte]) for node in syntax_errors(parsed)
+        (node.type, parsed.code[node.start_byte : node.end_byte])
+        for node in syntax_errors(parsed.tree.root_node)
     )

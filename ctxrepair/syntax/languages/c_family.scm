@@ -1,21 +1,23 @@
 ; What C and C++ have in common. A prototype has no body, and is not a method.
+; A declarator is told by its fields and not by its type, since a choice of types is slow to compile:
+; one with `parameters` is a function's, one with a `value` is initialised, any other is a pointer or an array.
 
 (comment) @comment
 
 (function_definition
   type: (_)? @returns
   declarator: [
-    (function_declarator declarator: (_) @name parameters: (_) @parameters)
-    (pointer_declarator
+    (_ declarator: (_) @name parameters: (_) @parameters)
+    (_ !parameters
       declarator: [
-        (function_declarator declarator: (_) @name parameters: (_) @parameters)
-        (pointer_declarator (function_declarator declarator: (_) @name parameters: (_) @parameters))])]
+        (_ declarator: (_) @name parameters: (_) @parameters)
+        (_ !parameters declarator: (_ declarator: (_) @name parameters: (_) @parameters))])]
   body: (_)) @method
 
 (declaration
   declarator: [
-    (function_declarator declarator: (identifier) @name parameters: (_) @parameters)
-    (_ (function_declarator declarator: (identifier) @name parameters: (_) @parameters))]) @prototype
+    (_ declarator: (identifier) @name parameters: (_) @parameters)
+    (_ (_ declarator: (identifier) @name parameters: (_) @parameters))]) @prototype
 
 (type_definition type: (struct_specifier !name body: (_)) declarator: (type_identifier) @name) @class
 (type_definition type: (enum_specifier !name body: (_)) declarator: (type_identifier) @name) @class @unscoped
@@ -28,16 +30,10 @@
 [(preproc_def name: (_) @name) (preproc_function_def name: (_) @name)] @variable @declares
 (field_declaration
   type: (_) @type
-  declarator: [
-    (field_identifier) @name
-    (pointer_declarator (field_identifier) @name)
-    (array_declarator (field_identifier) @name)]) @field
+  declarator: [(field_identifier) @name (_ !parameters declarator: (field_identifier) @name)]) @field
 (declaration
   type: (_) @type
-  declarator: [
-    (identifier) @name
-    (pointer_declarator declarator: (identifier) @name)
-    (array_declarator declarator: (identifier) @name)]) @variable @declares
+  declarator: [(identifier) @name (_ !parameters !value declarator: (identifier) @name)]) @variable @declares
 (declaration
   type: (_) @type
   declarator: (init_declarator declarator: [(identifier) @name (_ (identifier) @name .)] value: (_) @value)) @variable @declares

@@ -12,8 +12,8 @@
 (field_declaration
   type: (_) @returns
   declarator: [
-    (function_declarator declarator: (field_identifier) @name parameters: (_) @parameters)
-    (_ (function_declarator declarator: (field_identifier) @name parameters: (_) @parameters))]
+    (_ declarator: (field_identifier) @name parameters: (_) @parameters)
+    (_ (_ declarator: (field_identifier) @name parameters: (_) @parameters))]
   default_value: (number_literal)) @method
 
 (using_declaration) @import
@@ -24,8 +24,8 @@
 (field_declaration
   type: (_) @returns
   declarator: [
-    (function_declarator declarator: (field_identifier) @name parameters: (_) @parameters)
-    (_ (function_declarator declarator: (field_identifier) @name parameters: (_) @parameters))]
+    (_ declarator: (field_identifier) @name parameters: (_) @parameters)
+    (_ (_ declarator: (field_identifier) @name parameters: (_) @parameters))]
   !default_value) @prototype
 
 ; References

@@ -1,13 +1,18 @@
 """Blanks what the grammars of C, C++ and C# cannot read without a preprocessor. Offsets stay as they are."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ctxrepair.syntax.limits import check_time
 
-_TEXT = rb"""//.*|/\*[\s\S]*?(?:\*/|\Z)|(?<!\\)"(?:[^"\\\n]|\\.)*+"|'\\?.'"""  # comments and literals
-_CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(if|el|endif)(?:\\\n|(?!/\*).)*+|" + _TEXT, re.MULTILINE)
-_NOT_CODE = re.compile(_TEXT + rb"|#(?:.*\\\n)*.*")
+# Each alternative starts with a fixed character, so a search quickly skips all the others.
+_COMMENT = rb"//.*|/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?"
+_TEXT = _COMMENT + rb"""|"(?<!\\")(?:[^"\\\n]++|\\.)*+"|'\\?.'"""
+NOT_CODE = _TEXT + rb"|#(?:.*\\\n)*.*"
+_CONDITIONAL = re.compile(rb"#[ \t]*(if|el|endif)(?:\\\n|(?!/\*).)*+|" + _TEXT)
+_NOT_CODE = re.compile(NOT_CODE)
+_MAY_BE_CONDITIONAL = re.compile(rb"#[ \t]*(?:if|el|endif)")
 _NEVER = re.compile(rb"\s*#\s*if\s+(0|false)\s*(//|$)")
 
 _MACRO = rb"(?P<macro>[A-Z_][A-Z\d_]{2,}+(?:\([^()]*\))?)"
@@ -16,7 +21,7 @@ _ANNOTATIONS = [
     for pattern in (
         rb"(?:class|struct) %b\s+(?!final\b)\w+\s*(?:final\b|:|\{)",  # class EXPORT Name {
         rb"\)(?: const| noexcept| override)*\s+%b\s*(?:\{|(?<=\) ):)",  # f() LOCKS(mutex) {
-        rb"[\w>*&] \w++\s+%b(?<=\));",  # int count GUARDED_BY(mutex);
+        rb" (?<=[\w>*&] )\w++\s+%b(?<=\));",  # int count GUARDED_BY(mutex);
         rb"\n(?:static )?(?!static|const|inline|extern|struct)\w+\*? %b \w+\(",  # int WINAPI f(
         rb"\n%b\s(?:static|inline|void|int|char|bool)\b",  # EXPORT int f(
     )
@@ -33,9 +38,11 @@ class _Conditional:
 
 def without_conditionals(code: bytes) -> bytes:
     """All branches of an `#if` stay if they hold whole statements; otherwise only the first one does."""
+    if not _MAY_BE_CONDITIONAL.search(code):
+        return code
     result, nest = bytearray(code), list[_Conditional]()
     position, depth, between_statements = 0, 0, True
-    for directive in (match for match in _CONDITIONAL.finditer(code) if match[1]):
+    for directive in _conditionals(code):
         check_time()
         if any(each.skipping for each in nest):
             _blank(result, position, directive.start())
@@ -54,6 +61,12 @@ def without_conditionals(code: bytes) -> bytes:
         _blank(result, *directive.span())
         position = directive.end()
     return bytes(result)
+
+
+def _conditionals(code: bytes) -> Iterator[re.Match[bytes]]:
+    for match in _CONDITIONAL.finditer(code):
+        if match[1] and not code[code.rfind(b"\n", 0, match.start()) + 1 : match.start()].strip(b" \t"):
+            yield match
 
 
 def without_annotations(code: bytes) -> bytes:
