@@ -108,6 +108,13 @@ def sentence(reason: Reason) -> str:
             return f"still uses it{at_line}, but it is now {names}"
         case ReasonKind.USES_MOVED:
             return f"still uses it{at_line}, but it is now in {names}"
+        case ReasonKind.USES_HIDDEN:
+            return f"still uses it{at_line}, but it is no longer visible from here"
+        case ReasonKind.NO_LONGER_EXPORTED:
+            return f"still takes {names} from it{at_line}, but that is no longer exported"
+        case ReasonKind.NOT_INHERITED:
+            heir, base = (_listed((name,)) for name in reason.names)
+            return f"still needs it{at_line}, but {heir} no longer inherits from {base}"
         case ReasonKind.OVERRIDES_REMOVED:
             return "still overrides it, but it is gone"
         case ReasonKind.OVERRIDES_RENAMED:

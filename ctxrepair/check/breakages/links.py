@@ -1,8 +1,16 @@
 """The breakages that are found by linking the project before and after the change."""
 
+from ctxrepair.check.breakages.constructions import (
+    find_reshaped_classes,
+    misfit_constructions,
+    seek_constructions,
+)
 from ctxrepair.check.breakages.duties import TouchedClass
 from ctxrepair.check.breakages.go_interfaces import lost_interfaces
+from ctxrepair.check.breakages.hidden_names import find_hidden_names, seek_hidden, uses_of_hidden
 from ctxrepair.check.breakages.implementers import lacking_methods
+from ctxrepair.check.breakages.lost_bases import find_lost_bases, seek_lost_base, uses_of_lost_base
+from ctxrepair.check.breakages.lost_routes import cut_off_imports, files_with_lost_routes, seek_lost_routes
 from ctxrepair.check.breakages.misfits import misfits_of, seek_reshaped
 from ctxrepair.check.breakages.overrides import Overrides
 from ctxrepair.check.breakages.removed_names import seek_removed, uses_of_removed
@@ -25,12 +33,33 @@ def broken_links(
         if touched.asks_more:
             versions.include(versions.files_naming(touched.name, touched.file.new.parsed.language))
 
+    hidden_names = find_hidden_names(change.outlines)
+    for hidden in hidden_names:
+        seek_hidden(versions, hidden)
+    lost_routes = [
+        (file, seek_lost_routes(versions, file)) for file in files_with_lost_routes(change.outlines)
+    ]
+    lost_bases = find_lost_bases(change, change.outlines)
+    for lost in lost_bases:
+        seek_lost_base(versions, lost)
+    reshaped_classes = find_reshaped_classes(change.outlines)
+    for reshaped in reshaped_classes:
+        seek_constructions(versions, reshaped)
+
     # 2. Compare what each reference meant with what it means.
     results: list[Result] = []
     for removal in removals:
         results += uses_of_removed(versions, removal)
     for reshaping in reshapings:
         results += misfits_of(versions, reshaping)
+    for hidden in hidden_names:
+        results += uses_of_hidden(versions, hidden)
+    for file, importers in lost_routes:
+        results += cut_off_imports(versions, file, importers)
+    for lost in lost_bases:
+        results += uses_of_lost_base(versions, lost)
+    for reshaped in reshaped_classes:
+        results += misfit_constructions(versions, reshaped)
 
     # 3. Look at the heirs of the classes.
     stale_overrides = _stale_overrides(versions, removals, reshapings)

@@ -4,17 +4,23 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from ctxrepair.check.breakages.includes import Headers
-from ctxrepair.check.breakages.unbound_names import binds, is_compiled_alone
+from ctxrepair.check.breakages.import_lines import (
+    LINES_OF_A_SCREEN,
+    Example,
+    can_be_copied,
+    end_of_imports,
+    insertion_of,
+)
+from ctxrepair.check.breakages.project_name import ProjectName, lacks_header, top_level
+from ctxrepair.check.breakages.unbound_names import binds
 from ctxrepair.check.breakages.warnings import warning
 from ctxrepair.check.change import Change
+from ctxrepair.check.leftovers.reading.lines import indentation
 from ctxrepair.impact.reasons import ReasonKind
 from ctxrepair.impact.report import Result
-from ctxrepair.index.index import Index
 from ctxrepair.index.mentions import read_mentions
 from ctxrepair.index.outlines import ChangedOutlines
 from ctxrepair.index.places import Place, lines_of
-from ctxrepair.index.uses.search import files_naming
 from ctxrepair.syntax.editing import LineEdit
 from ctxrepair.syntax.extract import definitions
 from ctxrepair.syntax.language import EVERYTHING, Import
@@ -22,9 +28,12 @@ from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.occurrences import Occurrence, Role, find_occurrences
 from ctxrepair.syntax.outline import Outline
 
-MOST_WITNESSES = 6  # other files that are read to see how the project gets at a name
-
 _DYNAMIC_NAMES = re.compile(rb"globals\(\)|locals\(\)|\bexec(file)?\(|/\* *globals?\b|<reference ")
+# Those of Python 2, of Windows and of `gettext`, and those that tools put there.
+_IN_VIEW_OF_SOME_PYTHON = re.compile(
+    "_|WindowsError|StandardError|apply|basestring|buffer|cmp|display|execfile|file|get_ipython|intern|long"
+    "|ngettext|profile|raw_input|reduce|reload|reveal_type|unichr|unicode|xrange"
+)
 _IS_MODULE = re.compile(rb"^(import|export)\b|\brequire\(", re.MULTILINE)
 
 
@@ -36,9 +45,8 @@ def missing_imports(change: Change, file: ChangedOutlines, uses: list[Occurrence
     if language.family == "ecmascript" and not _IS_MODULE.search(code) and not file.old.imported:
         return  # a plain script shares its names with the others of its page
     for use in uses:
-        case = _Name(change, file, use)
-        if case.is_missing():
-            yield case.warning()
+        if found := _Name(change, file, use).judge():
+            yield found
 
 
 class _Name:
@@ -49,37 +57,62 @@ class _Name:
         self._file = file
         self._use = use
         self._language = file.new.parsed.language
-        self._index = change.old_index
-        self._homes = _top_level(self._index, use.name, self._language.family)
-        self._example: tuple[str, Outline, Import] | None = None  # of another file's import of it
+        self._name = ProjectName(change, file, use.name)
+        self._example: Example | None = None
 
-    def is_missing(self) -> bool:
+    def judge(self) -> Result | None:
         if self._language.family == "c":
-            return self._lacks_header()
+            return self.warning(certain=True) if lacks_header(self._name) else None
+        if self._may_be_in_view():
+            return None
+        if self._example:
+            return None if self._is_implied(self._example.item) else self.warning(certain=True)
+        if self._name.homes or self._use.name in self._file.old.imports or self._names_go_package():
+            return self.warning(certain=True)
+        return self.warning(certain=False) if self._needs_import_anyway() else None
+
+    def _may_be_in_view(self) -> bool:
         needs_home = self._language.name in ("csharp", "kotlin")  # whose libraries are in view by default
-        if (needs_home and not self._homes) or self._is_in_own_package() or self._may_be_member():
-            return False
+        if self._is_in_own_package() or (needs_home and not self._name.homes) or self._may_be_member():
+            return True
         outline = definitions(self._file.new.parsed, None, self._file.path)
         if self._use.name in outline.imports or self._wildcard_may_bring_it(outline):
+            return True
+        return not self._others_import_it()
+
+    def _needs_import_anyway(self) -> bool:
+        """Python and Go bring nothing into view unsaid, but Go's package may differ from its path's end."""
+        if self._language.name == "go":
+            imported = definitions(self._file.new.parsed, None, self._file.path).imported
+            return not any(self._use.name in item.module.lower() for item in imported)
+        return self._language.name == "python" and not _IN_VIEW_OF_SOME_PYTHON.fullmatch(self._use.name)
+
+    def _names_go_package(self) -> bool:
+        """Such as `cart.Price`, where the project has a folder `cart` that defines `Price`."""
+        member = re.match(rb"\w+\.(\w+)", self._file.new.parsed.code[self._use.offset :])
+        if self._language.name != "go" or not member:
             return False
-        if not self._others_import_it():
-            return False
-        if self._example:
-            return not self._is_implied(self._example[2])
-        return bool(self._homes) or self._use.name in self._file.old.imports
+        homes = top_level(self._name.index, member[1].decode(), "go")
+        return any(posixpath.basename(posixpath.dirname(home.path)) == self._use.name for home in homes)
 
     def _is_in_own_package(self) -> bool:
         """Where a package's files see each other's names, in a folder or under one name."""
-        if self._language.reexports:
+        if self._language.reexports or self._is_in_other_namespace():
             return False
         own_ending = _package_path(self._file.path)
-        for path in self._files_naming():
+        for path in self._name.files_naming():
             is_beside = path != self._file.path and _package_path(path) == own_ending
-            if is_beside and (path not in self._index.file_numbers or path in self._change.files):
+            if is_beside and (path not in self._change.old_index.file_numbers or path in self._change.files):
                 parsed = self._change.parsed(path)
                 if not parsed or binds(parsed, self._use.name, by_import=False):
                     return True
-        return any(_package_path(home.path) == own_ending for home in self._homes)
+        return any(_package_path(home.path) == own_ending for home in self._name.homes)
+
+    def _is_in_other_namespace(self) -> bool:
+        """In C#, files of one folder need not share one. `_wildcard_may_bring_it` compares theirs."""
+        return self._language.name == "csharp" and self._change.files.keys().isdisjoint(
+            set(self._name.files_naming()) - {self._file.path}
+        )
 
     def _may_be_member(self) -> bool:
         """It may be inherited, or belong to the receiver of a lambda."""
@@ -87,9 +120,11 @@ class _Name:
             return False
         name = self._use.name
         methods = [
-            method for method in self._index.named(name) if not self._index.methods.constructor[method]
+            method
+            for method in self._name.index.named(name)
+            if not self._name.index.methods.constructor[method]
         ]
-        return len(methods) + len(self._index.declarations_named(name)) > len(self._homes)
+        return len(methods) + len(self._name.index.declarations_named(name)) > len(self._name.homes)
 
     def _wildcard_may_bring_it(self, outline: Outline) -> bool:
         wildcards = [item.module for item in outline.imported if item.local == EVERYTHING and item.binds]
@@ -97,36 +132,44 @@ class _Name:
             return bool(
                 re.search(rb"^(pub\S* )?use .*\*|use (?!super::\*).*\*", outline.parsed.code, re.MULTILINE)
             )
-        if self._language.reexports or not self._homes:
+        if self._language.reexports or not self._name.homes:
             return bool(wildcards)
 
         own_package = re.search(rb"^\s*(?:package|namespace) ([\w.]+)", outline.parsed.code, re.MULTILINE)
         in_view = {*wildcards, own_package[1].decode() if own_package else "", ""}
-        modules = {self._index.entries[self._index.file_numbers[home.path]].module for home in self._homes}
+        modules = {
+            self._name.index.entries[self._name.index.file_numbers[home.path]].module
+            for home in self._name.homes
+        }
         if self._language.name == "csharp":
             is_global = any(is_used_globally(self._change, module) for module in modules)
-            return bool(in_view & modules) or is_global or any(map(self._has_unclear_namespace, self._homes))
-        known = {entry.module for entry in self._index.entries}
+            return (
+                bool(in_view & modules)
+                or is_global
+                or any(map(self._has_unclear_namespace, self._name.homes))
+            )
+        known = {entry.module for entry in self._name.index.entries}
         return bool(in_view & modules) or not known.issuperset(wildcards)
 
     def _has_unclear_namespace(self, home: Place) -> bool:
         """The index takes a C# file's first namespace for all of it, even for what comes after its end."""
-        lines = self._change.old_texts.lines(home.path) or ()
+        texts = self._change.new_texts if self._name.is_new else self._change.old_texts
+        lines = texts.lines(home.path) or ()
         headings = [line for line in lines if line.lstrip().startswith("namespace ")]
         is_block = bool(headings) and not headings[0].rstrip().endswith(";")
-        return len(headings) > 1 or (is_block and not _indent(lines[home.line - 1]))
+        return len(headings) > 1 or (is_block and not indentation(lines[home.line - 1]))
 
     def _others_import_it(self) -> bool:
         """False if another file uses it with no import, which shows that none is needed."""
         name = self._use.name
-        homes = {_package_path(home.path) for home in self._homes}
-        for path in self._witnesses():
+        homes = {_package_path(home.path) for home in self._name.homes}
+        for path in self._name.witnesses():
             if not (parsed := self._change.parsed(path)):
                 continue
             outline = definitions(parsed, None, path)
             for item in outline.imported:
                 if item.local == name and item.binds and not self._example:
-                    self._example = path, outline, item
+                    self._example = Example(path, outline, item)
             sees_home = outline.wildcards or (not self._language.reexports and _package_path(path) in homes)
             is_used = any(found.role is Role.BARE for found in find_occurrences(parsed, [name]))
             if is_used and not sees_home and name not in outline.imports and not binds(parsed, name):
@@ -144,62 +187,25 @@ class _Name:
             or f"package {item.module};".encode() in self._file.new.parsed.code
         )
 
-    def _lacks_header(self) -> bool:
-        homes = [home for home in self._homes if home.path != self._file.path]
-        if not homes or len(homes) < len(self._homes):
-            return False
-        namespaces = {
-            home.short.partition("(")[0].rpartition(".")[0] for home in homes if "#" not in home.symbol
-        }
-        if not all(namespace.encode() in self._file.new.parsed.code for namespace in namespaces):
-            return False  # it is a namesake, in a namespace that this file has nothing to do with
-        naming = set(read_mentions(self._change.project, self._change.new).files_with(self._use.name))
-        headers = Headers(self._change.new_texts)
-        programs = [path for path in self._witnesses() if is_compiled_alone(path)]
-        others = [path for path in programs if path not in {home.path for home in homes}]
-        has_it = [bool(naming & headers.reached_from(path)) for path in (self._file.path, *others)]
-        return not has_it[0] and all(has_it[1:])
-
-    def _files_naming(self) -> list[str]:
-        change = self._change
-        mentions = read_mentions(change.project, change.new)
-        return files_naming(change.project, change.new, mentions, self._use.name, self._language.family)
-
-    def _witnesses(self) -> list[str]:
-        """The nearest files first."""
-        path = self._file.path
-        others = [other for other in self._files_naming() if other != path]
-        others.sort(key=lambda other: -len(posixpath.commonpath([other, path])))
-        return others[:MOST_WITNESSES]
-
-    def warning(self) -> Result:
+    def warning(self, certain: bool) -> Result:
+        """Its place is where the import belongs, and reaches down to the use if that is in sight."""
         path, line = self._file.path, self._file.new.parsed.line_at(self._use.offset)
-        place = lines_of(path, line, line)
-        target = self._homes[0] if self._homes else place
+        edits = self._copied_import()
+        gap = edits[0].line if edits else end_of_imports(self._change.files[path].new_lines, line) or line
+        place = lines_of(path, gap, line if gap <= line <= gap + LINES_OF_A_SCREEN else gap)
+        target = self._name.homes[0] if self._name.homes else lines_of(path, line, line)
         kind, names = ReasonKind.NOT_IMPORTED, (self._use.name,)
-        return warning(place, line, target, kind, certain=True, names=names, edits=self._copied_import())
+        return warning(place, line, target, kind, certain=certain, names=names, edits=edits)
 
     def _copied_import(self) -> list[LineEdit]:
-        """The other file's line, where it takes only this name and means the same from here."""
         if not self._example:
             return []
-        path, outline, item = self._example
-        line = outline.parsed.line_at(item.span[0])
-        text = (self._change.new_texts.lines(path) or ())[line - 1]
-        is_alone = sum(other.span == item.span for other in outline.imported) == 1
-        is_relative = re.search(r"from \.|['\"]\.|\b(self|super)::", text)
-        is_beside = posixpath.dirname(path) == posixpath.dirname(self._file.path)
-        if not is_alone or outline.parsed.line_at(item.span[1]) != line or (is_relative and not is_beside):
+        path = self._file.path
+        text = (self._change.new_texts.lines(self._example.path) or ())[self._example.line - 1]
+        if not can_be_copied(self._example, text, path):
             return []
-
-        own = definitions(self._file.new.parsed, None, self._file.path)
-        lines = self._change.files[self._file.path].new_lines
-        for other in reversed(own.imported):
-            first, last = map(own.parsed.line_at, other.span)
-            has_same_indent = _indent(lines[first - 1]) == _indent(text)
-            if other.binds and not other.implied and has_same_indent and other.span[1] < self._use.offset:
-                return [LineEdit(self._file.path, last + 1, last, (text,))]
-        return []
+        outline = definitions(self._file.new.parsed, None, path)
+        return insertion_of(text, path, outline, self._change.files[path].new_lines, self._use.offset)
 
 
 def is_used_globally(change: Change, namespace: str) -> bool:
@@ -220,28 +226,6 @@ def _was_moved(change: Change, path: str) -> bool:
     return posixpath.basename(path) in map(posixpath.basename, removed)
 
 
-def _indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
-
-
 def _package_path(path: str) -> str:
     """The same for `src/main/java/a/B.java` and `src/test/kotlin/a/C.kt`."""
     return re.sub(r"^(.*/)?(java|kotlin)(/|$)", "", posixpath.dirname(path))
-
-
-def _top_level(index: Index, name: str, family: str) -> list[Place]:
-    """The project's functions, types and constants of that name that are in no class."""
-    places = []
-    for method in index.named(name):
-        if not index.scopes.is_class[index.scope[method]] and not index.label(method).scope:
-            places.append(index.method(method))
-    for number in index.declarations_named(name):
-        if not index.scopes.is_class[index.declaration_scope[number]]:
-            places.append(index.declaration(number))
-
-    homes = []
-    for place in places:
-        language = language_in(index.snapshot, place.path)
-        if language and language.family == family and not place.path.endswith(".d.ts"):
-            homes.append(place)
-    return homes

@@ -1,11 +1,13 @@
 """All that one change plainly breaks."""
 
 from ctxrepair.check.breakages.duties import touched_classes
-from ctxrepair.check.breakages.stakes import find_removals, find_reshapings
+from ctxrepair.check.breakages.modules import names_cut_off
+from ctxrepair.check.breakages.stakes import find_removals, find_reshapings, without_bodies
 from ctxrepair.check.breakages.unbound_names import newly_unbound
 from ctxrepair.check.change import Change
 from ctxrepair.impact.reasons import Location
 from ctxrepair.impact.report import Result
+from ctxrepair.index.outlines import ChangedOutlines
 
 
 def find_breakages(change: Change) -> list[Result]:
@@ -31,11 +33,16 @@ def _location(result: Result) -> Location | None:
 def _of_stakes(change: Change) -> list[Result]:
     files = change.outlines
     removals, reshapings, classes = find_removals(files), find_reshapings(files), touched_classes(files)
-    if not removals and not reshapings and not classes:
+    if not removals and not reshapings and not classes and not any(map(_edits_more_than_bodies, files)):
         return []
     from ctxrepair.check.breakages.links import broken_links
 
     return broken_links(change, removals, reshapings, classes)
+
+
+def _edits_more_than_bodies(file: ChangedOutlines) -> bool:
+    """Only such an edit can hide a name, drop a base or a re-export, or give a record another field."""
+    return without_bodies(file.old) != without_bodies(file.new)
 
 
 def _of_new_names(change: Change) -> list[Result]:
@@ -46,7 +53,7 @@ def _of_new_names(change: Change) -> list[Result]:
             "tests",
         ):
             continue
-        if uses := list(newly_unbound(file, change.files[file.path])):
+        if uses := list(newly_unbound(file, change.files[file.path], names_cut_off(change, file))):
             from ctxrepair.check.breakages.missing_imports import missing_imports
 
             results += missing_imports(change, file, uses)

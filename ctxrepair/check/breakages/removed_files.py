@@ -32,7 +32,7 @@ def imports_of_removed_files(change: Change) -> Iterator[Result]:
     mentions = read_mentions(change.project, change.new)
     suspects: dict[str, list[str]] = {}  # a source file -> the removed files whose names it has
     for path in removed:
-        for other in mentions.files_with(_name_in_imports(path)):
+        for other in mentions.files_with(name_in_imports(path)):
             if language_in(change.new, other) and change.project.role(change.new, other) in (None, "tests"):
                 suspects.setdefault(other, []).append(path)
 
@@ -43,7 +43,7 @@ def imports_of_removed_files(change: Change) -> Iterator[Result]:
                 yield _warning(change, path, line, removed_path)
 
 
-def _name_in_imports(path: str) -> str:
+def name_in_imports(path: str) -> str:
     *_, folder, name = f"/{path}".split("/")
     stem = name.partition(".")[0]
     return folder if stem in _NAMED_BY_FOLDER or name.endswith(".go") else stem

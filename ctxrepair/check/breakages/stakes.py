@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ctxrepair.index.declaration_edits import declarations_by_name
 from ctxrepair.index.outlines import ChangedOutlines
+from ctxrepair.syntax.extract import definitions
 from ctxrepair.syntax.language import EVERYTHING, Language
 from ctxrepair.syntax.lexer import find_tokens_between_comments
 from ctxrepair.syntax.outline import Declaration, Method, Outline, Scope
@@ -100,6 +101,22 @@ def definitions_by_name(outline: Outline) -> dict[str, Definition]:
 
 def header_of(outline: Outline, method: Method) -> str:
     return outline.parsed.code[method.start : method.header_end].decode(errors="replace")
+
+
+def in_full(file: ChangedOutlines) -> ChangedOutlines:
+    """Its outlines may hold only what stands near the edits."""
+    old, new = (definitions(side.parsed, None, file.path) for side in (file.old, file.new))
+    return ChangedOutlines(file.path, old, new)
+
+
+def without_bodies(outline: Outline) -> bytes:
+    code = outline.parsed.code
+    pieces, position = [], 0
+    for method in outline.methods:
+        if method.header_end >= position:  # or else it lies in another's body
+            pieces.append(code[position : method.header_end])
+            position = method.end
+    return b"".join(pieces) + code[position:]
 
 
 def says_override(header: str) -> bool:

@@ -17,7 +17,7 @@ from ctxrepair.syntax.recovery import readable
 _PROSE = re.compile(
     r"\.(md|rst|adoc|html|[1-9])$|(^|/)(docs?/|CHANGE|NEWS|HISTORY|README|RELEASE)", re.IGNORECASE
 )
-_MAKES_NAMES = re.compile(rb"def __getattr__|globals\(\)|import lombok")
+MAKES_NAMES = re.compile(rb"def __getattr__|globals\(\)|import lombok")
 _NOT_INHERITED = re.compile(r"\b(private|static)\b")
 
 
@@ -26,7 +26,7 @@ def is_really_gone(versions: Versions, removal: Removal, namesakes: list[Referen
     file = removal.file
     if len(readable(file.new.parsed).unread) > len(readable(file.old.parsed).unread):
         return False
-    if _MAKES_NAMES.search(file.new.parsed.code) and not removal.successor:
+    if MAKES_NAMES.search(file.new.parsed.code) and not removal.successor:
         return False
     if any(_may_define(versions.change, removal, reference) for reference in namesakes):
         return False

@@ -22,13 +22,16 @@ _NOT_CODE = (
 )
 
 
-def newly_unbound(outlines: ChangedOutlines, file: ChangedFile) -> Iterator[Occurrence]:
-    """The first use of each: on a new line, or anywhere if the change took its import away."""
+def newly_unbound(outlines: ChangedOutlines, file: ChangedFile, cut_off: set[str]) -> Iterator[Occurrence]:
+    """The first use of each: on a new line, or anywhere if the change took its import away.
+
+    The names that are `cut_off` came with an import of everything, so nothing bound them before either.
+    """
     old, new = outlines.old.parsed, outlines.new.parsed
     language = new.language
     if language.family == "c" and not is_compiled_alone(outlines.path):
         return  # a header may count on what is included before it
-    names = outlines.old.imports.keys() - outlines.new.imports.keys()
+    names = cut_off | (outlines.old.imports.keys() - outlines.new.imports.keys())
     for hunk in file.hunks:
         for line in file.new_lines[hunk.new_start - 1 : hunk.new_start - 1 + hunk.new_count]:
             names.update(WORD.findall(line))
@@ -36,7 +39,7 @@ def newly_unbound(outlines: ChangedOutlines, file: ChangedFile) -> Iterator[Occu
 
     for name in sorted(filter(str.isidentifier, names)):
         use = _unbound_use(new, name)
-        if use and not _unbound_use(old, name) and not readable(new).unread:
+        if use and (name in cut_off or not _unbound_use(old, name)) and not readable(new).unread:
             yield use
 
 
@@ -76,6 +79,6 @@ def _could_be_imported(language: Language, code: bytes, use: Occurrence) -> bool
         case "rust":  # a small letter before `::` may start the name of a crate
             return following != b"!" and (is_capitalised or following == b"(")
         case "c" | "cpp":
-            return following == b"(" or use.is_type or name.isupper()
+            return following == b"(" or use.is_type or name.isupper() or "_" in name
         case _:
             return is_capitalised or not parent.type.startswith("jsx_") or parent.type == "jsx_expression"

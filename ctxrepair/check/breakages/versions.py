@@ -140,6 +140,18 @@ class Versions:
                     by_meaning.setdefault(meaning.thing, []).append(answer)
         return by_meaning
 
+    def meant_for_certain(self, answer: Answer, place: Place) -> bool:
+        """Whether a reference meant, before the change, what is now at a place."""
+        if not answer.before or answer.before[0].guessed:
+            return False
+        old_place = answer.before[0].thing.place(self.before)
+        return (old_place.path, old_place.name) == (place.path, place.name)
+
+    def is_still_defined(self, old_place: Place) -> bool:
+        places = [*map(self.after.method, self.after.named(old_place.name))]
+        places += map(self.after.declaration, self.after.declarations_named(old_place.name))
+        return any((place.path, place.short) == (old_place.path, old_place.short) for place in places)
+
     def is_warned_of(self, path: str) -> bool:
         """Generated and vendored code is mended by other means."""
         number = self.after.file_numbers[path]

@@ -23,13 +23,16 @@ KINDS = (
     WarningKind(
         "broken-use",
         "Uses what is gone",
-        "Something was removed, renamed or moved, and is still imported or used as it was.",
+        "Something was removed, renamed, moved or hidden, and is still imported or used as it was.",
         (
             ReasonKind.CALLS_REMOVED,
             ReasonKind.CALLS_RENAMED,
             ReasonKind.USES_REMOVED,
             ReasonKind.USES_RENAMED,
             ReasonKind.USES_MOVED,
+            ReasonKind.USES_HIDDEN,
+            ReasonKind.NO_LONGER_EXPORTED,
+            ReasonKind.NOT_INHERITED,
         ),
     ),
     WarningKind(

@@ -129,6 +129,15 @@ class Probe:
             self.lookups.find_in_receivers(receivers, calls.name, offers, self._types), world
         )
 
+    def looks_into(self, scopes: list[int]) -> list[bool]:
+        """For each reference, whether its name is surely looked up in one of some classes."""
+        calls, aliases = self.index.calls, self.lookups.aliases
+        receivers = self.index.project_wide(calls.receiver, calls, self.index.values)
+        reference, tried = self.lookups.choices(self._types.value[receivers])
+        is_there = np.isin(tried.key, aliases.key[np.isin(aliases.scope, scopes)]) & ~tried.guessed
+        looks = np.bincount(reference[is_there], minlength=len(receivers)) > 0
+        return list(looks & ~self._types.guessed[receivers])
+
     def called_methods(self) -> list[list[Meaning]]:
         """For each reference, the methods that the graph would link it to, with overloads told apart."""
         return self._by_reference(resolve_calls(self.index, self.lookups, self._types), self.index)
