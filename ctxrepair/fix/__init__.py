@@ -2,7 +2,7 @@
 
 Start at `query.suggest`, which takes these steps in order:
 
-1. `locate/` turns what the user gave into places.
+1. `locate/` turns what the user gave into places. For that, `failures/` reads what a tool printed.
 2. `search` asks the `ensemble` about each place. Its `members/` propose replacements, `merging` makes one
    list of those that parse (`validity`), and `judging` lets language models reorder the best.
 3. With a test command, `testing/` keeps the suggestions with which it passes.

@@ -1,24 +1,29 @@
 """One `fix` query, from a place to its report. Nothing here prints or writes."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from ctxrepair.errors import CtxError
 from ctxrepair.fix.ensemble import Ensemble, open_ensemble
 from ctxrepair.fix.judging import JUDGED
-from ctxrepair.fix.locate.places import Locator, Place
+from ctxrepair.fix.locate.places import MOST_SEARCHED, Locator, Place, at_most
 from ctxrepair.fix.report import FixReport, Suggestion, TestRuns
 from ctxrepair.fix.search import MOST_CANDIDATES, Complaint, search
 from ctxrepair.fix.testing.diagnosis import failure_without_place
 from ctxrepair.fix.testing.selection import select_passing
 from ctxrepair.fix.testing.trials import Limits, Trials, open_trials
-from ctxrepair.impact.report import Report, Result
-from ctxrepair.index.places import Place as MethodPlace
+from ctxrepair.impact.report import Report
 from ctxrepair.index.project import Project
 from ctxrepair.repo.blobs import blob_id
 from ctxrepair.text import Unreadable
 
+if TYPE_CHECKING:
+    from ctxrepair.fix.locate.from_failure import FailureSearch
+
+LINES_OF_A_FAILURE = 16  # that are searched when no test can choose; later ones seldom reach the best five
 SEARCH_SHARE = 0.5  # of the time that is left after the first runs; the rest is for trying candidates
 
 
@@ -41,13 +46,13 @@ def suggest(project: Project, query: FixQuery) -> FixReport:
     _check(query)
     locator = _locator(project, query)
     try:
-        places = [] if query.place is None else locator.named(query.place)
+        named = [] if query.place is None else locator.named(query.place)
         ensemble = open_ensemble(query.models, project, _proposals_wanted(query))
         if query.test is None:
-            places = places or locator.from_failure(query.error or "")
-            suggestions = search(ensemble, places, Complaint(query.insert, query.error or "", query.hint))
+            places = _places(query, locator, named, query.error)
+            suggestions = search(ensemble, places, Complaint(query.insert, query.hint, project))
             return _report(ensemble, places, suggestions[: query.top or None])
-        return _suggest_with_tests(query, query.test, locator, ensemble, places)
+        return _suggest_with_tests(query, query.test, locator, ensemble, named)
     except Unreadable as problem:
         raise CtxError(f"the file of {query.place or 'the failure'} {problem}; name another") from None
 
@@ -60,17 +65,31 @@ def locate(project: Project, query: FixQuery) -> Report:
         )
     _check(query)
     locator = _locator(project, query)
-    index = project.index(locator.snapshot)
-    output = query.error or ""
-    if query.test is not None:
-        with open_trials(project.repo, query.test, query.limits, query.share) as trials:
-            output = trials.baseline.output
-    weights: dict[MethodPlace, float] = {}
-    for place in locator.from_failure(output):
-        method = index.place_at(place.file.path, place.line)
-        weights[method] = weights.get(method, 0) + place.weight
-    results = [Result(method, weight, method, ("in the stack trace",)) for method, weight in weights.items()]
-    return Report(results=tuple(results[: query.top or None]))
+    if query.error is not None:
+        return _failure_search(query, locator, query.error).report(query.top)
+    with (
+        open_trials(
+            project.repo, query.test or "", query.limits, query.share, project.settings.share
+        ) as trials,
+        _blaming_the_command(trials),
+    ):
+        return _failure_search(query, locator, trials.baseline.output).report(query.top)
+
+
+def _places(query: FixQuery, locator: Locator, named: list[Place], output: str | None) -> list[Place]:
+    """Those that the user named, or else those that the output points to."""
+    if output is None:
+        return at_most(MOST_SEARCHED, named)
+    failure_search = _failure_search(query, locator, output)
+    if named:
+        return at_most(MOST_SEARCHED, failure_search.weighed(named))
+    return failure_search.places(MOST_SEARCHED if query.test or not query.top else LINES_OF_A_FAILURE)
+
+
+def _failure_search(query: FixQuery, locator: Locator, output: str) -> "FailureSearch":
+    from ctxrepair.fix.locate.from_failure import FailureSearch  # a plain query need not load it
+
+    return FailureSearch(locator, output, query.hint)
 
 
 def _locator(project: Project, query: FixQuery) -> Locator:
@@ -86,6 +105,8 @@ def _check(query: FixQuery) -> None:
         raise CtxError(
             "name the faulty place, as in src/Foo.java:42 or Foo#bar, or give --error FILE or --test CMD"
         )
+    if query.place is None and query.test is None and not (query.error or "").strip():
+        raise CtxError("the error is empty; many tools write to stderr, so pipe with 2>&1")
     if query.test is not None and query.rev is not None:
         raise CtxError(
             "--test runs on the working tree and cannot go with --rev; check the revision out first"
@@ -103,22 +124,25 @@ def _proposals_wanted(query: FixQuery) -> int:
 
 
 def _suggest_with_tests(
-    query: FixQuery, command: str, locator: Locator, ensemble: Ensemble, places: list[Place]
+    query: FixQuery, command: str, locator: Locator, ensemble: Ensemble, named: list[Place]
 ) -> FixReport:
-    """Without places, the command's failure gives them."""
+    """Without named places, the command's failure gives them."""
     project = locator.project
     with open_trials(project.repo, command, query.limits, query.share, project.settings.share) as trials:
-        places = places or _places_of_failure(locator, trials)
+        with _blaming_the_command(trials):
+            places = _places(query, locator, named, query.error or trials.baseline.output)
         trials.check_reads_any(list(dict.fromkeys(place.file.path for place in places)))
         deadline = time.monotonic() + SEARCH_SHARE * trials.seconds_left()
-        suggestions = search(ensemble, places, Complaint(query.insert, "", query.hint), deadline)
+        suggestions = search(ensemble, places, Complaint(query.insert, query.hint, project), deadline)
         passing, runs = select_passing(trials, suggestions, query.top)
     return _report(ensemble, places, passing, runs)
 
 
-def _places_of_failure(locator: Locator, trials: Trials) -> list[Place]:
+@contextmanager
+def _blaming_the_command(trials: Trials) -> Iterator[None]:
+    """Output that leads to no place may be that of a command which never ran a test."""
     try:
-        return locator.from_failure(trials.baseline.output)
+        yield
     except Unreadable:
         raise
     except CtxError as problem:

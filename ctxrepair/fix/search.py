@@ -7,15 +7,21 @@ from typing import NamedTuple
 
 from ctxrepair.feedback import notice, plural, progress
 from ctxrepair.fix.ensemble import Ensemble
+from ctxrepair.fix.imports.adding import Importer
 from ctxrepair.fix.locate.embedded import bug_at
 from ctxrepair.fix.locate.places import Place
 from ctxrepair.fix.members.member import Bug
 from ctxrepair.fix.merging import Candidate
 from ctxrepair.fix.patch import Patch
-from ctxrepair.fix.report import Suggestion
+from ctxrepair.fix.report import Suggestion, Vote
+from ctxrepair.fix.symptoms.reading import read_symptoms
+from ctxrepair.fix.symptoms.symptom import Kind
+from ctxrepair.index.project import Project
 
 MOST_CANDIDATES = 2000  # for `--top 0`, and for a test run
 PLACES_FOR_SLOW_MEMBERS = 3  # they take seconds for each
+IMPORT_CHANCE = 0.7  # that an unknown name lacks only its import, when one is known
+EDITS = "edits"  # the member in whose name that is proposed
 
 CandidatesByPlace = dict[Place, list[Candidate]]
 
@@ -24,12 +30,12 @@ class Complaint(NamedTuple):
     """What is known of a bug besides its place."""
 
     insert: bool
-    error: str
     hint: str
+    project: Project | None = None  # in which a missing import is looked for
 
     def about(self, place: Place) -> Bug:
         bug = bug_at(place.file, place.line, place.end_line, self.insert)
-        return replace(bug, error=self.error, hint=self.hint)
+        return replace(bug, error=place.error, fails_elsewhere=place.fails_elsewhere, hint=self.hint)
 
 
 def search(
@@ -48,7 +54,7 @@ def search(
     if not has_quick_member and not any(candidates.values()):
         notice("these models proposed nothing, and some only judge; add edits to --models")
 
-    suggestions = _ranked_suggestions(candidates)
+    suggestions = _ranked_suggestions(candidates, complaint.project)
     if len(candidates) == 1:
         return suggestions
     return _without_duplicates(suggestions[:MOST_CANDIDATES])
@@ -92,15 +98,36 @@ def _best_chance(place: Place, candidates: list[Candidate]) -> float:
     return place.weight * candidates[0].chance
 
 
-def _ranked_suggestions(by_place: CandidatesByPlace) -> list[Suggestion]:
+def _ranked_suggestions(by_place: CandidatesByPlace, project: Project | None) -> list[Suggestion]:
     suggestions = []
+    importers = {place.file: Importer(place.file) for place in by_place}
     for place, candidates in by_place.items():
+        importer = importers[place.file]
+        weight = place.weight
+        if import_alone := _import_alone(project, importer, place):
+            suggestions.append(Suggestion(import_alone, weight * IMPORT_CHANCE, (Vote(EDITS, None),)))
+            weight *= 1 - IMPORT_CHANCE
         for candidate in candidates:
             if place.file.can_hold(candidate.replacement):
                 patch = Patch(place.file, place.line, place.end_line, candidate.replacement)
-                chance = candidate.chance * place.weight
-                suggestions.append(Suggestion(patch, chance, candidate.votes, candidate.judges))
+                chance = candidate.chance * weight
+                suggestions.append(
+                    Suggestion(importer.completed(patch), chance, candidate.votes, candidate.judges)
+                )
     return sorted(suggestions, key=lambda suggestion: -suggestion.chance)
+
+
+def _import_alone(project: Project | None, importer: Importer, place: Place) -> Patch | None:
+    """Where the error is an unknown name, the line may be right as it stands."""
+    if project is None or place.fails_elsewhere:
+        return None
+    unchanged = Patch(
+        place.file, place.line, place.end_line, place.file.lines[place.line - 1 : place.end_line]
+    )
+    for symptom in read_symptoms(place.error):
+        if symptom.kind in (Kind.UNKNOWN_NAME, Kind.UNKNOWN_MEMBER):
+            return importer.for_unknown_name(unchanged, symptom.name, project)
+    return None
 
 
 def _without_duplicates(suggestions: list[Suggestion]) -> list[Suggestion]:

@@ -9,13 +9,15 @@ import click
 
 from ctxrepair.api import FixReport, Twin, Workspace
 from ctxrepair.cli.options import format_option, rev_option, top_option
-from ctxrepair.cli.output.fixes import place_of, print_suggestions, print_twins
+from ctxrepair.cli.output.fixes import place_of, print_suggestions, print_twins, quickfix
+from ctxrepair.cli.output.results import print_lines
+from ctxrepair.cli.output.suspects import print_suspects
 from ctxrepair.cli.output.terminal import print_json
 from ctxrepair.errors import CtxError
 from ctxrepair.feedback import notice, plural, printable
 from ctxrepair.fix.query import FixQuery, locate, suggest
 from ctxrepair.fix.testing.trials import Limits
-from ctxrepair.text import decode
+from ctxrepair.text import Unreadable, decode
 
 EXIT_NO_FIX_PASSES = 1
 
@@ -75,7 +77,7 @@ models_option = click.option(
     help="Link this folder into the scratch copy, where CMD can change it. Repeatable.",
 )
 @rev_option
-@format_option("patch")
+@format_option("patch", "quickfix")
 def command(
     place: str | None,
     error_file: str | None,
@@ -95,10 +97,10 @@ def command(
     rev: str | None,
     output_format: str,
 ) -> int:
-    """Suggest fixes for faulty lines.
+    """Suggest fixes for a failure, or for faulty lines.
 
-    PLACE is PATH:LINE, PATH:LINE-END, or a method to search, such as Foo#bar. With --test it can be left
-    out: the failure's stack trace and the uncommitted change then say where to look. Nothing is written
+    PLACE is PATH:LINE, PATH:LINE-END, or a method to search, such as Foo#bar. With --error or --test it can
+    be left out, and is found from the failure: `pytest 2>&1 | git ctx fix --error -`. Nothing is written
     without --apply or -i.
     """
     if chosen is not None and place is None and not chosen.isdecimal():  # as in `--apply Foo.java:42`
@@ -112,6 +114,8 @@ def command(
         raise CtxError("-i asks in a terminal, without --apply or --format; in a script, use --apply N")
     if everywhere and not will_apply:
         raise CtxError("--everywhere repeats an applied fix; add --apply")
+    if only_locate and (will_apply or insert or output_format == "patch"):
+        raise CtxError("--locate only ranks methods; leave it out to get patches")
     if 0 < top < rank:
         top = rank
 
@@ -121,7 +125,7 @@ def command(
         place, insert, rev, models, top, test, Limits(timeout, budget, jobs or 0), share, error, hint
     )
     if only_locate:
-        print_json(locate(workspace.project, query).to_json())
+        print_suspects(locate(workspace.project, query), workspace.project.repo, output_format)
         return 0
     report = suggest(workspace.project, query)
     none_passed = report.tests is not None and not report.results
@@ -144,7 +148,13 @@ def command(
 
 
 def _read_error(name: str) -> str:
-    return decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()).text
+    cure = "give --error a file with the tool's output, or - for a pipe"
+    try:
+        return decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()).text
+    except OSError as problem:
+        raise CtxError(f"cannot read {name}: {problem.strerror}; {cure}") from None
+    except Unreadable as problem:
+        raise CtxError(f"{'the input' if name == '-' else name} {problem}; {cure}") from None
 
 
 def _rank(chosen: str | None) -> int:
@@ -176,6 +186,8 @@ def _print_report(report: FixReport, output_format: str) -> None:
         print_json(report.to_json())
     elif output_format == "text":
         print_suggestions(report, only=report.applied)
+    elif output_format == "quickfix":
+        print_lines(quickfix(report))
     elif report.results:
         rank = report.applied or 1
         sys.stdout.buffer.write(report.results[rank - 1].patch.diff.encode())

@@ -1,4 +1,5 @@
 """Where to look for a bug. A user's text or a failure's output goes in, and weighted places come out.
 
-Start at `places.Locator`.
+`places.Locator` reads what the user named. `from_failure.FailureSearch` finds the place that output points
+to, with `suspects/`.
 """

@@ -23,6 +23,7 @@ class Bug:
     snapshot: Snapshot | None = field(default=None, compare=False)  # the project around the file
     error: str = ""  # what the failure said was wrong, without its frames, colours and prefixes
     hint: str = ""  # the same in the user's words
+    fails_elsewhere: bool = False  # `error` was raised on another line
 
     @property
     def text(self) -> Lines:

@@ -5,6 +5,8 @@ from enum import StrEnum, auto
 
 
 class Kind(StrEnum):
+    NOTHING = auto()  # words that only look like a symptom
+
     # A value, of the type `actual`, was unfit for its `use`.
     NULL = auto()
     WRONG_TYPE = auto()  # `expected` is the type that was needed

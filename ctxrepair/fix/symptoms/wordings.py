@@ -73,7 +73,7 @@ def find_wordings(table: str, text: str) -> list[Symptom]:
             if not any(start < other.end and other.start < end for other in findings):
                 findings.append(Finding(start, end, wording.symptom(match)))
     findings.sort(key=lambda finding: finding.start)
-    return [finding.symptom for finding in findings]
+    return [finding.symptom for finding in findings if finding.symptom.kind is not Kind.NOTHING]
 
 
 @cache

@@ -117,7 +117,7 @@ def failure_without_place(command: str, first: Run, problem: CtxError) -> CtxErr
         return slow_suite(command, first)
     if looks_broken(first):
         return broken_command(command, first)
-    return CtxError(problem.lines[0], details=first.tail())
+    return CtxError(problem.lines[0], details=[*problem.details, "Its output ends:", *first.tail()])
 
 
 def broken_command(command: str, first: Run) -> CtxError:

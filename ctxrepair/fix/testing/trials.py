@@ -1,7 +1,7 @@
 """Trying candidate fixes against the user's tests, in scratch copies of the working tree.
 
     with open_trials(repo, "pytest -x", Limits()) as trials:  # CtxError unless the command fails now
-        trials.baseline.output                                # its stack trace, for `traces.frames_in`
+        trials.baseline.output                                # the failure, for `read_failures`
         outcome = trials.search(candidates, wanted=5)         # (path, new bytes of the file), best first
         outcome.survivors                                     # their positions among the candidates
 

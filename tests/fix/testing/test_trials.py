@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from ctxrepair.errors import CtxError
-from ctxrepair.fix.locate.traces import frames_in
 from ctxrepair.fix.testing.trials import Limits, open_trials
 from ctxrepair.repo.git import open_repository
 
@@ -66,7 +65,7 @@ def test_survivors_come_in_rank_order_and_the_users_files_are_untouched(repo):
 
 def test_the_baseline_shows_where_the_command_fails(repo):
     with open_trials(open_repository(repo.path), CHECK, Limits()) as trials:
-        assert frames_in(trials.baseline.output, ["calc.py", "check.py"]) == [("calc.py", 2), ("check.py", 2)]
+        assert 'File "calc.py", line 2' in trials.baseline.output
 
 
 @pytest.mark.parametrize(
