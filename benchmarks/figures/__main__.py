@@ -25,6 +25,7 @@ def all_figures(data: Path | None) -> dict[str, Figure]:
     return {
         "alexandria": partial(alexandria.impact, data),
         "encoders": partial(alexandria.encoders, data),
+        "encoder-training": partial(alexandria.encoder_training, data),
         "impact-python": recent_commits.impact_python,
         "check": partial(recent_commits.check, data),
         "lists": lists.tests_and_files,

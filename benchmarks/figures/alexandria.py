@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.clones import read_pins
+from benchmarks.clones import PROJECT_LISTS, read_pins
 from benchmarks.figures.impact_tables import Json, calibration_table, measures_cell
 from benchmarks.runner import StepRunner
 from benchmarks.tables import markdown_table
@@ -35,6 +35,16 @@ ENCODER_RUNS = {
     "The learned ranker, `lexical`": "--encoder lexical",
     "The learned ranker, `minilm`": "--encoder minilm",
 }
+# Java projects among those that `impact` learns from, and a recipe that takes minutes on one core.
+DOCUMENTED_PROJECTS = (
+    "apache/httpcomponents-core",
+    "apache/mina",
+    "apache/pdfbox",
+    "apache/shiro",
+    "apache/velocity-engine",
+    "jgrapht/jgrapht",
+)
+ENCODER_RECIPE = "--examples 4000 --epochs 1 --learning-rate 5e-5 --held-out 500"
 
 
 def impact(data: Path | None, runner: StepRunner) -> list[str]:
@@ -58,6 +68,17 @@ def encoders(data: Path | None, runner: StepRunner) -> list[str]:
         rows.append([name, measures_cell(run["whole"]), measures_cell(run["outer"])])
     header = ["mRR / mAP / HIT@10", _scope_heading(run, "whole"), _scope_heading(run, "outer")]
     return [markdown_table(header, rows)]
+
+
+def encoder_training(data: Path | None, runner: StepRunner) -> list[str]:
+    tasks = task_arguments(data, runner, SMALL_PROJECTS)
+    listed = read_pins(PROJECT_LISTS / "train-impact-and-check.csv")
+    sources = runner.pin("training", [pin for pin in listed if pin.repo in DOCUMENTED_PROJECTS])
+    tuned = runner.folder / "minilm-tuned"
+    options = ["--base", "minilm", *ENCODER_RECIPE.split(), "--output", tuned]
+    training = runner.run(["git", "ctx", "train", "encoder", *sources, *options])
+    summary = training.output.partition("Use it with:")[0].strip()
+    return [summary, runner.script("encoder_gain", *tasks, "--before", "minilm", "--after", tuned)]
 
 
 def task_arguments(data: Path | None, runner: StepRunner, only: tuple[str, ...] = ()) -> list[str | Path]:

@@ -20,6 +20,7 @@ try:
         from ctxrepair import __version__
         from ctxrepair.errors import CtxError
         from ctxrepair.feedback import printable
+        from ctxrepair.questions import questions_allowed
 except KeyboardInterrupt:
     raise SystemExit(130) from None
 
@@ -42,6 +43,7 @@ COMMANDS = (
 TRAIN_COMMANDS = ("impact", "lists", "check", "fix", "edits", "judge", "encoder")
 EVAL_COMMANDS = ("impact", "fix", "check")
 QUICK_COMMANDS = ("impact", "uses", "check")  # they leave no file open and nothing to clean up
+ASKING_COMMANDS = ("impact", "fix", "index", "train")  # in a terminal, they may offer to download a model
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 KEPT_BYTES = 2**25  # the most that glibc takes for the second
@@ -78,6 +80,8 @@ def program(context: click.Context) -> None:
     """Finish a change: find a fix, see what else it affects, and leave nothing out."""
     if context.invoked_subcommand is None:
         click.echo(context.get_help())
+    elif context.invoked_subcommand in ASKING_COMMANDS:
+        context.with_resource(questions_allowed())
 
 
 program.add_command(

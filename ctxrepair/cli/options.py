@@ -10,7 +10,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 rev_option = click.option("--rev", metavar="REV", help="Read this commit, not the working tree.")
 no_history_option = click.option("--no-history", is_flag=True, help="Ignore Git history.")
 encoder_option = click.option(
-    "--encoder", metavar="NAME", help="auto, lexical, or an encoder from models.toml.  [default: auto]"
+    "--encoder", metavar="NAME", help="auto, lexical, a model's name, or a trained folder.  [default: auto]"
 )
 
 

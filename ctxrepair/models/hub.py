@@ -79,11 +79,15 @@ def size_of(spec: ModelSpec) -> str:
     return "size not given in models.toml"
 
 
-def cause_of(error: BaseException) -> str:
-    """Why a download failed, in a few words."""
+def is_offline() -> bool:
     from huggingface_hub import constants
 
-    if constants.HF_HUB_OFFLINE:
+    return bool(constants.HF_HUB_OFFLINE)
+
+
+def cause_of(error: BaseException) -> str:
+    """Why a download failed, in a few words."""
+    if is_offline():
         return "HF_HUB_OFFLINE is set"
     response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
     if response is not None:

@@ -17,6 +17,7 @@ from ctxrepair.index import tables
 from ctxrepair.index.index import Index
 from ctxrepair.index.project import Project
 from ctxrepair.models.catalog import load_catalog
+from ctxrepair.models.defaults import may_use_gpu_encoder
 from ctxrepair.models.download import fetch, fingerprint
 from ctxrepair.models.local.device import choose_device, expected_device
 from ctxrepair.models.spec import ModelSpec
@@ -37,7 +38,7 @@ class MethodCode(NamedTuple):
 
 
 def choose_encoder(name: str, settings: Settings) -> str:
-    """`auto` is the GPU's encoder if there is a GPU and the weights can be had, since a CPU is too slow."""
+    """`auto` is the GPU's encoder if there is a GPU and the user has or wants it, since a CPU is too slow."""
     if name == LEXICAL:
         return LEXICAL
     if name != "auto":
@@ -45,11 +46,14 @@ def choose_encoder(name: str, settings: Settings) -> str:
     try:
         if expected_device(settings.device) == "cpu":
             return LEXICAL
-        gpu_encoder = load_catalog().gpu_encoder
-        if gpu_encoder != LEXICAL:
-            spec = _encoder_spec(gpu_encoder)
-            fetch(spec, spec.checkpoint)
-        return gpu_encoder
+        catalog = load_catalog()
+        if catalog.gpu_encoder == LEXICAL:
+            return LEXICAL
+        spec = _encoder_spec(catalog.gpu_encoder)
+        if not may_use_gpu_encoder(catalog, spec):
+            return LEXICAL
+        fetch(spec, spec.checkpoint)
+        return spec.name
     except ModelUnavailable as problem:
         notice(f"using the lexical encoder (`git config ctx.encoder lexical` silences this): {problem}")
         return LEXICAL
@@ -81,10 +85,13 @@ def propagated_embeddings(project: Project, index: Index, encoder: str, propagat
 
 def _encoder_spec(name: str) -> ModelSpec:
     catalog = load_catalog()
-    if name in catalog.tables and (spec := catalog.find(name)).is_encoder:
+    if catalog.knows(name) and (spec := catalog.find(name)).is_encoder:
         return spec
     encoders = [spec.name for spec in catalog.specs() if spec.is_encoder]
-    raise CtxError(f"there is no encoder '{name}'; name one of {', '.join(['auto', LEXICAL, *encoders])}")
+    raise CtxError(
+        f"there is no encoder '{name}'; name one of {', '.join(['auto', LEXICAL, *encoders])}, "
+        "or the path of a folder from `git ctx train encoder`"
+    )
 
 
 def _embeddings(project: Project, index: Index, spec: ModelSpec, kind: str) -> tuple[np.ndarray, str]:

@@ -66,10 +66,10 @@ def find_clone(clones: Path, project: str) -> Path:
     spellings.append(_without_owner(project))
     for spelling in spellings:
         for folder in (clones / spelling, clones / f"{spelling}.git"):
-            if _is_repository(folder):
+            if is_repository(folder):
                 return folder
             subfolders = sorted(folder.glob("*/"))
-            if subfolders and _is_repository(subfolders[0]):  # an unpacked archive has one folder on top
+            if subfolders and is_repository(subfolders[0]):  # an unpacked archive has one folder on top
                 return subfolders[0]
     raise CtxError(f"there is no clone of {project} in {clones}; clone it to {clones / project}")
 
@@ -100,6 +100,6 @@ def _without_owner(project: str) -> str:
     return project.rpartition("/")[2]
 
 
-def _is_repository(folder: Path) -> bool:
+def is_repository(folder: Path) -> bool:
     is_bare = (folder / "HEAD").is_file() and (folder / "objects").is_dir()
     return is_bare or (folder / ".git").exists()

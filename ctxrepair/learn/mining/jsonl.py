@@ -25,7 +25,7 @@ def read_jsonl(path: Path) -> Iterator[tuple[str, Any]]:
                     place = f"{path}:{number}"
                     yield place, _parse(text, place)
     except UnicodeError:
-        raise CtxError(f"{path} is not UTF-8; save it as that") from None
+        raise CtxError(f"{path} is not UTF-8 text; save it as JSONL in UTF-8") from None
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise CtxError(f"{path} is a damaged gzip file; copy or download it again") from None
 

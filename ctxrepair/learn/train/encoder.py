@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ctxrepair.errors import CtxError
-from ctxrepair.feedback import progress
+from ctxrepair.feedback import notice, progress
 from ctxrepair.learn.mining.search_examples import (
     SearchExample,
     mined_examples,
@@ -71,6 +71,11 @@ def train_encoder(plan: EncoderPlan, settings: Settings) -> runs.Record | None:
     base = runs.base_spec(plan.base or USUAL_BASE, "tokens")
     if not base.is_encoder:
         raise CtxError(f"--base {base.name} is no encoder; name one such as graphcodebert or minilm")
+    if not load_catalog().knows(base.name):
+        notice(
+            f"{base.name} will be fed plain tokens; for data flow or another format, "
+            "give it an entry in models.toml and name that"
+        )
     examples, origins = runs.gather(plan.sources, mined_examples, read_examples)
     learned, held_out = runs.split(without_repeats(examples), plan.most_held_out)
     learned = learned[: plan.most_examples]
@@ -81,6 +86,8 @@ def train_encoder(plan: EncoderPlan, settings: Settings) -> runs.Record | None:
         )
     base_folder = runs.fetch_base(base, is_named=bool(plan.base))
     base = base._replace(input_tokens=_within_positions(plan.tokens or base.input_tokens, base_folder))
+    if plan.tokens and plan.tokens > base.input_tokens:
+        notice(f"{base.name} reads at most {base.input_tokens} tokens, so that is the limit")
     record = runs.new_record(_run_key(base, plan.recipe, learned), base, plan.recipe, origins, len(learned))
     runs.claim_output(plan.output, record)
 

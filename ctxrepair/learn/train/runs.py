@@ -10,11 +10,11 @@ from ctxrepair.errors import CtxError
 from ctxrepair.feedback import progress
 from ctxrepair.files import write_atomically
 from ctxrepair.index.project import Project, open_project
+from ctxrepair.learn.evaluate.harness import is_repository
 from ctxrepair.models import schema
 from ctxrepair.models.catalog import FOLDER_DESCRIPTION, load_catalog
-from ctxrepair.models.defaults import agrees_to_download
-from ctxrepair.models.download import fetch, local_folder
-from ctxrepair.models.hub import size_of
+from ctxrepair.models.defaults import require_here_or_agreed
+from ctxrepair.models.download import fetch
 from ctxrepair.models.local.recipe import Recipe
 from ctxrepair.models.local.training import process_count
 from ctxrepair.models.spec import Checkpoint, ModelSpec
@@ -63,12 +63,8 @@ def base_spec(name: str, usual_format: str) -> ModelSpec:
 
 def fetch_base(base: ModelSpec, is_named: bool) -> Path:
     """Its folder. A base that is merely the default is downloaded only if the user agrees."""
-    needs_consent = not (is_named or base.checkpoint.folder or local_folder(base.checkpoint))
-    if needs_consent and (process_count() > 1 or not agrees_to_download(base)):
-        raise CtxError(
-            f"the default base, {base.name}, is not downloaded ({size_of(base)}); "
-            f"run `git ctx models pull {base.name}`, or name a model with --base"
-        )
+    if not is_named:
+        require_here_or_agreed(base, "--base", may_ask=process_count() == 1)
     return fetch(base, base.checkpoint)
 
 
@@ -78,6 +74,7 @@ def gather(
     read: Callable[[Path], Iterable[SomeExample]],
 ) -> Gathered[SomeExample]:
     """A repository is mined at its HEAD, and a file is read."""
+    sources = _with_folders_opened(sources)
     examples: list[SomeExample] = []
     origins = []
     for source in progress(sources, "Reading examples", len(sources)):
@@ -110,6 +107,7 @@ def new_record(run: str, base: ModelSpec, recipe: Recipe, origins: object, examp
         "run": run,
         "base": base.checkpoint.hub or Path(str(base.checkpoint)).name,
         "recipe": recipe._asdict(),
+        "processes": process_count(),
         "sources": origins,
         "examples": examples,
     }
@@ -127,6 +125,10 @@ def claim_output(output: Path, record: Record) -> None:
         raise CtxError(f"{output} is not empty; give --output a new folder") from None
     if not same:
         raise CtxError(f"{output} holds a run with other examples or options; give --output a new folder")
+    # The trainer counts its place in steps, and a step takes a batch from each process.
+    processes = earlier.get("processes", record["processes"])
+    if processes != record["processes"]:
+        raise CtxError(f"{output} was begun with --nproc-per-node {processes}; resume it with as many")
 
 
 def save_record(output: Path, record: Record) -> None:
@@ -137,3 +139,14 @@ def save_description(output: Path, lines: list[str]) -> None:
     """The keys of `models.toml` for this model. With them, the folder's path names a model."""
     text = "\n".join([f"version = {schema.VERSION}", *lines, ""])
     write_atomically(output / FOLDER_DESCRIPTION, text.encode())
+
+
+def _with_folders_opened(sources: Sequence[Path]) -> list[Path]:
+    """A folder that is no repository stands for its JSONL files: CodeSearchNet unpacks to dozens."""
+    opened = []
+    for source in sources:
+        files = []
+        if source.is_dir() and not is_repository(source):
+            files = sorted([*source.rglob("[!.]*.jsonl"), *source.rglob("[!.]*.jsonl.gz")])
+        opened += files or [source]
+    return opened

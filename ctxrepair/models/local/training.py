@@ -85,6 +85,8 @@ def train(
         if is_out_of_memory(error):
             raise CtxError("out of memory; halve --batch-size and double --accumulation") from None
         raise
+    if not all(weights.isfinite().all() for weights in model.network.parameters()):
+        raise CtxError("training diverged; lower --learning-rate, and give --output a new folder")
     if is_first_process():
         model.network.save_pretrained(unfinished / "whole")
         model.tokenizer.backend.save(str(unfinished / "whole" / "tokenizer.json"))

@@ -40,8 +40,8 @@ def command(
 ) -> None:
     """Fine-tune an encoder of `impact` on code search.
 
-    It learns to find a method from the first line of its documentation. A SOURCE is a repository, or a
-    JSONL file of CodeSearchNet. After an interruption, the same command resumes.
+    It learns to find a method from the first line of its documentation. A SOURCE is a repository, or
+    CodeSearchNet's JSONL as a file or a folder. After an interruption, the same command resumes.
     """
     from ctxrepair.learn.train.encoder import EncoderPlan, train_encoder
 

@@ -53,7 +53,7 @@ def command(
 ) -> None:
     """Fine-tune CodeT5 on past fixes, one checkpoint a window.
 
-    A SOURCE is a repository or a JSONL file. After an interruption, the same command resumes.
+    A SOURCE is a repository, or JSONL as a file or a folder. After an interruption, the same command resumes.
     """
     from ctxrepair.learn.train.finetune import FinetunePlan, finetune
 
