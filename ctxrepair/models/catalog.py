@@ -10,7 +10,17 @@ from ctxrepair.packaged import packaged
 
 FOLDER_DESCRIPTION = "model.toml"  # `git ctx train fix` and `train encoder` leave one in their folder
 # What holds for one source only, and is dropped when the user names another.
-KEYS_OF_THE_SOURCE = ("hub", "folder", "revision", "download_mb", "judge_weight", "credit_per_token")
+KEYS_OF_THE_SOURCE = (
+    "hub",
+    "folder",
+    "revision",
+    "download_mb",
+    "weight",
+    "judge_weight",
+    "credit_per_token",
+)
+# With room for a model that thinks aloud, both fit in the 4,096 tokens that local servers often allow.
+CHAT_DEFAULTS: Table = {"input_tokens": 2048, "output_tokens": 2048}
 
 
 class Catalog(NamedTuple):
@@ -62,6 +72,8 @@ def _is_trained_folder(path: str) -> bool:
 
 
 def _overridden(shipped: Table, user: Table) -> Table:
+    if user.get("format") == "chat":
+        return user
     if "hub" in user or "folder" in user:
         shipped = {key: value for key, value in shipped.items() if key not in KEYS_OF_THE_SOURCE}
     return shipped | user
@@ -70,7 +82,13 @@ def _overridden(shipped: Table, user: Table) -> Table:
 def _spec(name: str, table: Table) -> ModelSpec:
     values: Table = {"checkpoints": {}} | _with_folder_description(table)
     if not values.get("format"):
-        raise CtxError(f'{user_file()}: the model {name} has no format; add one, as in format = "causal"')
+        example = "chat" if "url" in values else "causal"
+        raise CtxError(f'{user_file()}: the model {name} has no format; add one, as in format = "{example}"')
+    if values["format"] == "chat":
+        _check_server(name, values)
+        values = CHAT_DEFAULTS | values
+    elif "url" in values:
+        raise CtxError(f'{user_file()}: the model {name} has a url, so give it format = "chat"')
     if values["checkpoints"]:
         values.setdefault("windows", tuple(values["checkpoints"]))
     source = {key: values.pop(key) for key in Checkpoint._fields if key in values}
@@ -80,6 +98,16 @@ def _spec(name: str, table: Table) -> ModelSpec:
             f'{user_file()}: the model {name} has no source; add hub = "OWNER/NAME" or folder = "PATH"'
         )
     return spec
+
+
+def _check_server(name: str, values: Table) -> None:
+    for key, example in [("url", "http://localhost:11434/v1"), ("model", "qwen2.5-coder:7b")]:
+        if key not in values:
+            raise CtxError(
+                f'{user_file()}: the model {name} has no {key}; add one, as in {key} = "{example}"'
+            )
+    if "hub" in values or "folder" in values:
+        raise CtxError(f"{user_file()}: the model {name} is on a server; take out its hub or folder")
 
 
 def _with_folder_description(table: Table) -> Table:

@@ -4,13 +4,16 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from ctxrepair.errors import CtxError
 from ctxrepair.models.spec import ENCODER_FORMATS, FIX_FORMATS, Checkpoint, Window
 
 VERSION = 1
 BUILT_IN_NAMES = ("auto", "edits", "lexical")
-LARGEST_WEIGHT = 1000  # fitted ones are below 1
+LARGEST_WEIGHT = 1000  # far above any fitted one
+LONGEST_TIMEOUT = 86_400  # seconds
+KEYS_THAT_MAY_HOLD_SECRETS = ("url", "api_key_env")  # by mistake; a complaint does not repeat their values
 
 Table = dict[str, Any]
 Reader = Callable[[Any], Any]  # raises ValueError with a description of what it takes
@@ -92,8 +95,13 @@ def _read_model(table: Table, path: Path, place: str) -> Table:
         "beams": _whole_number(0),
         "download_mb": _whole_number(0),
         "half_precision": _boolean,
-        "judge_weight": _weight,
-        "credit_per_token": _weight,
+        "judge_weight": _number(-LARGEST_WEIGHT, LARGEST_WEIGHT),
+        "credit_per_token": _number(-LARGEST_WEIGHT, LARGEST_WEIGHT),
+        "weight": _number(0, LARGEST_WEIGHT),
+        "url": _url,
+        "model": _text,
+        "api_key_env": _variable_name,
+        "timeout": _number(0.01, LONGEST_TIMEOUT),
     }
     return _read_table(table, readers, place)
 
@@ -108,7 +116,8 @@ def _read_table(table: Table, readers: dict[str, Reader], place: str) -> Table:
         try:
             values[key] = readers[key](value)
         except ValueError as expected:
-            raise CtxError(f"{place}{written} is {value!r} but takes {expected}") from None
+            given = "" if key in KEYS_THAT_MAY_HOLD_SECRETS else f" is {value!r} but"
+            raise CtxError(f"{place}{written}{given} takes {expected}") from None
     if "hub" in values and "folder" in values:
         raise CtxError(f"{place}hub and folder are both given; keep one")
     return values
@@ -144,6 +153,27 @@ def _hub_id(value: object) -> str:
     return name
 
 
+def _url(value: object) -> str:
+    """The server's base, to which `chat/completions` is added."""
+    expected = 'an address such as "http://localhost:11434/v1"'
+    try:
+        parts = urlsplit(_text(value))
+        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_address = False
+    if not is_address or re.search(r"\s", _text(value)):
+        raise ValueError(expected)
+    if "@" in parts.netloc:
+        raise ValueError(f"{expected}, with no password; name the key's variable in api_key_env")
+    return parts._replace(path=parts.path.rstrip("/").removesuffix("/chat/completions")).geturl()
+
+
+def _variable_name(value: object) -> str:
+    if not isinstance(value, str) or not re.fullmatch(r"[A-Za-z_]\w*", value.strip(), re.ASCII):
+        raise ValueError('the name of the variable that holds the key, such as "MY_KEY", and not the key')
+    return value.strip()
+
+
 def _format(value: object) -> str:
     if (name := str(value).strip().lower()) not in FIX_FORMATS + ENCODER_FORMATS:
         raise ValueError(f"one of {', '.join(FIX_FORMATS + ENCODER_FORMATS)}")
@@ -160,10 +190,13 @@ def _whole_number(least: int) -> Reader:
     return read
 
 
-def _weight(value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) <= LARGEST_WEIGHT:
-        raise ValueError("a number without quotes, such as 0.12")
-    return float(value)
+def _number(least: float, most: float) -> Reader:
+    def read(value: object) -> float:
+        if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
+            raise ValueError(f"a number without quotes, from {least:g} to {most:g}")
+        return float(value)
+
+    return read
 
 
 def _boolean(value: object) -> bool:

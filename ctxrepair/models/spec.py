@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-FIX_FORMATS = ("marked", "t5apr", "infill", "causal")
+FIX_FORMATS = ("marked", "t5apr", "infill", "causal", "chat")
 ENCODER_FORMATS = ("dataflow", "unixcoder", "tokens", "words")
+
+# How much a model's proposals count until it has been measured. `make figure-ensemble` shows what it costs.
+CAUTIOUS_WEIGHT = 0.25
 
 
 class Window(NamedTuple):
@@ -57,6 +60,11 @@ class ModelSpec(NamedTuple):
     state_dict: Path | None = None
     judge_weight: float = 0.12  # a judge that has no fitted weights takes smollm's
     credit_per_token: float = 0.2
+    weight: float = CAUTIOUS_WEIGHT
+    url: str = ""  # these four are for a model on a server, which has no checkpoint
+    model: str = ""
+    api_key_env: str = ""
+    timeout: float = 120.0
 
     @property
     def is_encoder(self) -> bool:
@@ -67,6 +75,10 @@ class ModelSpec(NamedTuple):
         return self.format == "causal"
 
     @property
+    def is_on_server(self) -> bool:
+        return self.format == "chat"
+
+    @property
     def judge_weights(self) -> JudgeWeights:
         return JudgeWeights(self.judge_weight, self.credit_per_token)
 
@@ -74,4 +86,6 @@ class ModelSpec(NamedTuple):
         return self.checkpoints.get(window, self.checkpoint)
 
     def all_checkpoints(self) -> list[Checkpoint]:
+        if self.is_on_server:
+            return []
         return list(dict.fromkeys(map(self.checkpoint_for, self.windows)))

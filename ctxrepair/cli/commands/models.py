@@ -7,13 +7,13 @@ import click
 from ctxrepair.cli.options import format_option
 from ctxrepair.cli.output.terminal import print_json, styled
 from ctxrepair.errors import CtxError, ModelUnavailable
-from ctxrepair.models import download
+from ctxrepair.models import download, server
 from ctxrepair.models.catalog import load_catalog, user_file
 from ctxrepair.models.local.device import expected_device
 from ctxrepair.models.spec import ModelSpec
 from ctxrepair.repo.settings import read_settings
 
-COLOURS = {"ready": "green", "not downloaded": "yellow", "unavailable": "red"}
+COLOURS = {"ready": "green", "on a server": "green", "not downloaded": "yellow", "unavailable": "red"}
 
 
 @click.group(invoke_without_command=True, subcommand_metavar="[COMMAND] [ARGS]...")
@@ -45,6 +45,9 @@ def pull(names: tuple[str, ...], force: bool) -> None:
     specs = [catalog.find(name) for name in names]
     problems = []
     for spec in specs:
+        if spec.is_on_server:
+            click.echo(styled(f"{spec.name} is on a server, so there is nothing to download"))
+            continue
         try:
             for checkpoint in spec.all_checkpoints():
                 download.pull(spec, checkpoint, again=force)
@@ -64,17 +67,21 @@ def _description(spec: ModelSpec, device: str) -> dict[str, Any]:
         "name": spec.name,
         "command": "impact" if spec.is_encoder else "fix",
         "format": spec.format,
-        "source": ", ".join(map(str, checkpoints)),
-        "revision": checkpoints[0].revision if checkpoints[0].hub else None,
+        "source": ", ".join(map(str, checkpoints)) or f"{spec.model} at {server.address_of(spec)}",
+        "revision": checkpoints[0].revision if checkpoints and checkpoints[0].hub else None,
+        "weight": None if spec.is_encoder else spec.weight,
         "download_mb": spec.download_mb,
         "windows": [] if spec.is_encoder else list(map(str, spec.windows)),
         "state": state,
         "reason": reason,
-        "device": device,
+        "device": "server" if spec.is_on_server else device,
     }
 
 
 def _state_and_reason(spec: ModelSpec) -> tuple[str, str | None]:
+    if spec.is_on_server:
+        problem = server.key_problem(spec)
+        return "unavailable" if problem else "on a server", problem
     for checkpoint in spec.all_checkpoints():
         if problem := download.known_problem(spec, checkpoint):
             return "unavailable", problem

@@ -39,7 +39,7 @@ class CausalMember(Member):
         indent = expected_indent(bug)
         lines = next_lines(self.models[window], prompt, indent, self.spec.beams, self.spec.output_tokens)
         proposals = [Proposal(as_replacement(bug, line), score) for line, score in lines if line.strip()]
-        return [as_ballot(self.name, bug, window, proposals)]
+        return [as_ballot(self.spec, bug, window, proposals)]
 
     def judge(self, bug: Bug, replacements: Sequence[Lines]) -> dict[str, Judgement]:
         # An insertion repeats the given lines, which the prompt must then not hold as well.

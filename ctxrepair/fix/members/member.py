@@ -1,13 +1,23 @@
 """What every member of the ensemble is given, and what it gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from ctxrepair.models.spec import JudgeWeights
+from ctxrepair.errors import ModelUnavailable
+from ctxrepair.models.spec import CAUTIOUS_WEIGHT, JudgeWeights
 from ctxrepair.repo.snapshot import Snapshot
 
 Lines = tuple[str, ...]  # decoded, indented as in the file, without line ends
+
+
+@dataclass(frozen=True)
+class FailedFix:
+    """A replacement that was tried, and what the tests printed with it."""
+
+    replacement: Lines
+    output: str
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,7 @@ class Bug:
     error: str = ""  # what the failure said was wrong, without its frames, colours and prefixes
     hint: str = ""  # the same in the user's words
     fails_elsewhere: bool = False  # `error` was raised on another line
+    failed_fix: FailedFix | None = None  # for a second try
 
     @property
     def text(self) -> Lines:
@@ -50,6 +61,7 @@ class Ballot:
     proposals: Sequence[Proposal]
     window: str | None = None  # lines before/after, such as "32/8"
     calibrated: bool = False  # the scores are chances, and every proposal is known to parse
+    weight: float = CAUTIOUS_WEIGHT  # of the member, for a ballot that is not calibrated
 
 
 @dataclass(frozen=True)
@@ -65,6 +77,7 @@ class Member(Protocol):
 
     name: str
     quick: bool = False  # it answers in well under a second, so a search may ask it about every line
+    tries_again: bool = False  # it can learn from a bug's `failed_fix`
 
     def propose(self, bug: Bug) -> list[Ballot]:
         """A ballot for each window; none from a member that only judges."""
@@ -72,6 +85,14 @@ class Member(Protocol):
     def judge(self, bug: Bug, replacements: Sequence[Lines]) -> dict[str, Judgement]:
         """A judgement for each window; none from a member that only proposes."""
         return {}
+
+
+@contextmanager
+def naming_if_unavailable(member: str) -> Iterator[None]:
+    try:
+        yield
+    except ModelUnavailable as problem:
+        raise ModelUnavailable(f"cannot use {member}: {problem}") from problem
 
 
 def without_whitespace(lines: Lines) -> str:

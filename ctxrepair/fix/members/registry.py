@@ -5,9 +5,9 @@ The neural members are imported late, so that `--models edits` does not pay for 
 
 from collections.abc import Callable
 
-from ctxrepair.errors import CtxError, ModelUnavailable
+from ctxrepair.errors import CtxError
 from ctxrepair.fix.members.edits import engine
-from ctxrepair.fix.members.member import Member
+from ctxrepair.fix.members.member import Member, naming_if_unavailable
 from ctxrepair.index.project import Project
 from ctxrepair.repo.settings import Settings
 
@@ -22,31 +22,31 @@ def default_names() -> list[str]:
 
 
 def open_member(name: str, project: Project, depth: int) -> Member:
-    """`depth` is the number of proposals wanted. A neural member makes as many as it has beams."""
-    if name in BUILT_IN:
-        return BUILT_IN[name](project, depth)
-    return load_member(name, project.settings)
-
-
-def load_member(name: str, settings: Settings) -> Member:
-    """A model of `models.toml`, or a folder from `train fix`.
+    """`depth` is the number of proposals wanted. A neural member makes as many as it has beams.
 
     Raises `ModelUnavailable` if the model cannot be had, and `CtxError` if there is no such model.
     """
+    if name in BUILT_IN:
+        return BUILT_IN[name](project, depth)
+
+    from ctxrepair.fix.members.chat.asking import ChatMember
+    from ctxrepair.models.catalog import load_catalog
+
+    spec = load_catalog().find(name)
+    if not spec.is_on_server:
+        return load_member(name, project.settings)
+    with naming_if_unavailable(name):
+        return ChatMember(spec, project)
+
+
+def load_member(name: str, settings: Settings) -> Member:
+    """A model that runs in this process: one of `models.toml`, or a folder from `train fix`."""
     from ctxrepair.fix.members.causal import CausalMember
     from ctxrepair.fix.members.seq2seq import Seq2SeqMember
     from ctxrepair.models.catalog import load_catalog
 
-    by_format: dict[str, Callable[..., Member]] = {
-        "marked": Seq2SeqMember,
-        "t5apr": Seq2SeqMember,
-        "infill": Seq2SeqMember,
-        "causal": CausalMember,
-    }
     spec = load_catalog().find(name)
     if spec.is_encoder:
         raise CtxError(f"{name} is an encoder for `impact` and cannot fix; see `git ctx models`")
-    try:
-        return by_format[spec.format](spec, settings)
-    except ModelUnavailable as problem:
-        raise ModelUnavailable(f"cannot use {name}: {problem}") from problem
+    with naming_if_unavailable(name):
+        return CausalMember(spec, settings) if spec.is_causal else Seq2SeqMember(spec, settings)

@@ -49,7 +49,7 @@ class Seq2SeqMember(Member):
             for beam in beams:
                 written = prompt.hole.filled(tokenizer.decode(beam.ids[:-1]))
                 proposals.append(Proposal(as_replacement(bug, written), beam.log_probability))
-        return [as_ballot(self.name, bug, window, proposals) for (window, _), proposals in by_voter.items()]
+        return [as_ballot(self.spec, bug, window, proposals) for (window, _), proposals in by_voter.items()]
 
     def _prompts(self, bug: Bug) -> list[Prompt]:
         """One for each window and hole, except where the bug alone is too long for the model."""
