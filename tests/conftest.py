@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from samples import BANK
 
-pytest_plugins = ["tiny_models"]
+pytest_plugins = ["chat_servers", "tiny_models"]
 
 
 class Repo:

@@ -11,7 +11,7 @@ from ctxrepair.feedback import notice
 from ctxrepair.fix.judging import JUDGED, Judgements, blend
 from ctxrepair.fix.members import registry
 from ctxrepair.fix.members.member import Bug, Member
-from ctxrepair.fix.merging import Candidate, merge
+from ctxrepair.fix.merging import Candidate, Poll, count_ballots, merge
 from ctxrepair.fix.report import ModelUse
 from ctxrepair.index.project import Project
 
@@ -29,11 +29,20 @@ class Ensemble:
 
     def proposals(self, bug: Bug) -> list[Candidate]:
         """What the members propose, merged but not yet judged."""
+        return merge(self.poll(bug))
+
+    def poll(self, bug: Bug) -> Poll:
+        """Every member's ballots, and a review of what the models propose."""
         ballots = []
         for member in self._remaining():
             with self.leaving_out_if_unavailable(member.name):
                 ballots += member.propose(bug)
-        return merge(bug, ballots)
+        poll = count_ballots(bug, ballots)
+        if from_models := poll.from_models():
+            for member in self._remaining():
+                if reviews := member.review(bug, from_models):
+                    return replace(poll, reviews=dict(zip(from_models, reviews, strict=True)))
+        return poll
 
     def judgements(self, bug: Bug, merged: Sequence[Candidate]) -> Judgements:
         """How the judges score the best of the merged proposals."""

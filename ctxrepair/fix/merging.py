@@ -1,19 +1,19 @@
-"""One list of candidates from the ballots of all members and windows."""
+"""One list of candidates from the ballots of all members and windows. `evidence` says what each is worth."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from ctxrepair.fix.members.member import Ballot, Bug, Lines
+import numpy as np
+
+from ctxrepair.fix.evidence import TYPICAL_REVIEW, Evidence
+from ctxrepair.fix.members.member import Ballot, Bug, Lines, Proposal, Review
 from ctxrepair.fix.report import Vote
 from ctxrepair.fix.validity import SyntaxCheck
 from ctxrepair.syntax.languages import language_named
 from ctxrepair.syntax.lexer import Tokens, lex, without_breaks
 
-# A generating model's scores mean nothing across windows, so its proposals count by rank. These chances are
-# an assumption, steep enough that every window's first choice comes before any window's second.
-CHANCE_AT_FIRST_RANK = 0.2
-FALL_WITH_RANK = 1.5
+NO_REVIEW = Review(TYPICAL_REVIEW, is_sound=True)
 
 
 @dataclass(frozen=True)
@@ -24,30 +24,87 @@ class Candidate:
     judges: tuple[str, ...] = ()
 
 
-def merge(bug: Bug, ballots: Sequence[Ballot]) -> list[Candidate]:
-    """Each distinct replacement that parses and changes the code, with all who proposed it; best first."""
+@dataclass(frozen=True)
+class Poll:
+    """All that the members say about a bug. Each candidate is valid, and has one spelling on all ballots."""
+
+    ballots: list[Ballot]
+    reviews: Mapping[Lines, Review] = field(default_factory=dict)
+
+    def votes(self) -> dict[Lines, tuple[Vote, ...]]:
+        """Who proposed each candidate. The candidates are in the order of the rows of `evidence`."""
+        votes: dict[Lines, dict[Vote, None]] = {}
+        for ballot in self.ballots:
+            for proposal in ballot.proposals:
+                votes.setdefault(proposal.replacement, {})[Vote(ballot.member, ballot.window)] = None
+        return {replacement: tuple(voters) for replacement, voters in votes.items()}
+
+    def from_models(self) -> list[Lines]:
+        """The candidates that want a review."""
+        return list(Poll([ballot for ballot in self.ballots if not ballot.calibrated]).votes())
+
+    def evidence(self) -> Evidence:
+        votes = self.votes()
+        rows = {replacement: row for row, replacement in enumerate(votes)}
+        weights = {ballot.member: ballot.weight for ballot in self.ballots if not ballot.calibrated}
+        models = tuple(weights)
+        calibrated = np.zeros(len(rows))
+        best_rank = np.full((len(rows), len(models)), np.inf)
+        for ballot in self.ballots:
+            for rank, proposal in enumerate(ballot.proposals, 1):
+                row = rows[proposal.replacement]
+                if ballot.calibrated:
+                    calibrated[row] = max(calibrated[row], proposal.score)
+                else:
+                    column = models.index(ballot.member)
+                    best_rank[row, column] = min(best_rank[row, column], rank)
+        reviews = [self.reviews.get(replacement, NO_REVIEW) for replacement in votes]
+        return Evidence(
+            calibrated=calibrated,
+            review=np.array([review.chance for review in reviews]),
+            unsound=np.array([not review.is_sound for review in reviews]),
+            models=models,
+            weights=np.array(list(weights.values())),
+            best_rank=np.where(np.isinf(best_rank), 1, best_rank),
+            window_share=self._window_shares(list(votes.values()), models),
+        )
+
+    def _window_shares(self, votes: list[tuple[Vote, ...]], models: tuple[str, ...]) -> np.ndarray:
+        voters = {Vote(ballot.member, ballot.window) for ballot in self.ballots}
+        window_counts = Counter(voter.member for voter in voters)
+        shares = np.zeros((len(votes), len(models)))
+        for row, own_votes in enumerate(votes):
+            for vote in own_votes:
+                if vote.member in models:
+                    shares[row, models.index(vote.member)] += 1 / window_counts[vote.member]
+        return shares
+
+
+def count_ballots(bug: Bug, ballots: Sequence[Ballot]) -> Poll:
+    """Keeps each distinct replacement that parses and changes the code."""
     syntax = SyntaxCheck(bug)
     spellings = _Spellings(syntax)
     acceptable = {spellings.first_of(bug.text): False}
-    chances: dict[Lines, dict[Vote, float]] = {}
+    counted = []
     # Calibrated ballots come first, so that their spelling is shown and need not be parsed again.
     for ballot in sorted(ballots, key=lambda ballot: not ballot.calibrated):
-        vote = Vote(ballot.member, ballot.window)
-        rank = 0
+        kept: dict[Lines, Proposal] = {}
         for proposal in ballot.proposals:
             replacement = spellings.first_of(proposal.replacement)
             if replacement not in acceptable:
                 acceptable[replacement] = ballot.calibrated or syntax.passes(replacement)
             if acceptable[replacement]:
-                rank += 1
-                chance = proposal.score if ballot.calibrated else _chance_at(rank)
-                chances.setdefault(replacement, {}).setdefault(vote, chance)
+                kept.setdefault(replacement, replace(proposal, replacement=replacement))
+        counted.append(replace(ballot, proposals=list(kept.values())))
+    return Poll(counted)
 
-    voters = {Vote(ballot.member, ballot.window) for ballot in ballots}
-    window_counts = Counter(voter.member for voter in voters)
+
+def merge(poll: Poll) -> list[Candidate]:
+    """Best first. The chances add up to 1 at most."""
+    chances = poll.evidence().chances().tolist()
     candidates = []
-    for replacement, votes in chances.items():
-        candidates.append(Candidate(replacement, _joint_chance(votes, window_counts), tuple(votes)))
+    for (replacement, votes), chance in zip(poll.votes().items(), chances, strict=True):
+        candidates.append(Candidate(replacement, chance, votes))
     return sorted(candidates, key=lambda candidate: -candidate.chance)
 
 
@@ -76,19 +133,3 @@ class _Spellings:
                 return earlier
         same_tokens.append(lines)
         return lines
-
-
-def _chance_at(rank: int) -> float:
-    return float(CHANCE_AT_FIRST_RANK / rank**FALL_WITH_RANK)
-
-
-def _joint_chance(votes: dict[Vote, float], window_counts: Counter[str]) -> float:
-    """The chance that some member is right. Its best window counts, and fully when its others agree."""
-    by_member: dict[str, list[float]] = {}
-    for vote, chance in votes.items():
-        by_member.setdefault(vote.member, []).append(chance)
-    all_wrong = 1.0
-    for member, chances in by_member.items():
-        mean = sum(chances) / window_counts[member]
-        all_wrong *= 1 - (max(chances) + mean) / 2
-    return 1 - all_wrong

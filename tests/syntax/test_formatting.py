@@ -3,7 +3,7 @@
 import pytest
 
 from ctxrepair.fix.members.member import Ballot, Bug, Proposal
-from ctxrepair.fix.merging import merge
+from ctxrepair.fix.merging import count_ballots, merge
 from ctxrepair.syntax.compare import compare
 from ctxrepair.syntax.languages import language_of
 from ctxrepair.syntax.parse import parse
@@ -171,7 +171,7 @@ def test_fix_keeps_a_proposal_that_only_joins_lines_where_that_matters():
     bug = Bug("a.js", "javascript", ("function f(x) {", "  return", "    x + 1;", "}"), 2, 3)
     texts = [("  return", "  x+1; // why"), ("  return x + 1;",), ("  return x+1;",)]
     ranking = Ballot("model", [Proposal(text, 1) for text in texts])
-    assert [each.replacement for each in merge(bug, [ranking])] == [("  return x + 1;",)]
+    assert [each.replacement for each in merge(count_ballots(bug, [ranking]))] == [("  return x + 1;",)]
 
 
 def test_a_method_that_moves_to_another_file_takes_its_edit_along(repo):

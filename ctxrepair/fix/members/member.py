@@ -72,6 +72,14 @@ class Judgement:
     weights: JudgeWeights  # how much this judge's scores count
 
 
+@dataclass(frozen=True)
+class Review:
+    """What `edits` makes of another member's proposal."""
+
+    chance: float  # among its own candidates
+    is_sound: bool  # its screen finds no flaw, such as a name that is not in scope
+
+
 class Member(Protocol):
     """A source of fixes. Its methods raise `ModelUnavailable` when the model cannot be had."""
 
@@ -81,6 +89,10 @@ class Member(Protocol):
 
     def propose(self, bug: Bug) -> list[Ballot]:
         """A ballot for each window; none from a member that only judges."""
+
+    def review(self, bug: Bug, replacements: Sequence[Lines]) -> list[Review]:
+        """One for each replacement, before they are merged; none from a member that cannot tell."""
+        return []
 
     def judge(self, bug: Bug, replacements: Sequence[Lines]) -> dict[str, Judgement]:
         """A judgement for each window; none from a member that only proposes."""

@@ -18,7 +18,7 @@ from ctxrepair.syntax.lexer import Tokens, find_tokens_between_comments
 
 REACH = 200  # lines of the file on each side that a reply may repeat
 ANCHOR_TOKENS = 5  # so many, repeated from next to the bug, show where the fix is in the midst of a reply
-MOST_OLD_LINES = 3  # with more of the file's other lines in it, a reply is a rewrite and not a fix
+MOST_OLD_LINES = 3  # that a fix may copy from around it; a reply with more is a rewrite
 
 _MARK = re.compile(rf"\s*(?://|#)\s*({START_MARK}|{END_MARK})\s*")
 
@@ -96,4 +96,6 @@ def _is_rewrite(bug: Bug, kept: list[Tokens], above: list[Tokens], below: list[T
     others = [line for line in kept if line not in own and len(line) >= ANCHOR_TOKENS]
     neighbours = above[-len(kept) :] + below[: len(kept)]
     matches = SequenceMatcher(None, others, neighbours, autojunk=False).get_matching_blocks()
-    return sum(match.size for match in matches) >= MOST_OLD_LINES
+    old_lines = sum(match.size for match in matches)
+    begins_above = bool(others) and kept[0] == others[0] and kept[0] in above
+    return old_lines > (1 if begins_above else MOST_OLD_LINES)

@@ -1,7 +1,7 @@
 """The `edits` member of the ensemble: from a bug to its proposals."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -14,8 +14,9 @@ from ctxrepair.fix.members.edits.generators.candidates import gather_candidates
 from ctxrepair.fix.members.edits.model import load_edits_model
 from ctxrepair.fix.members.edits.ranking.chances import rank_candidates
 from ctxrepair.fix.members.edits.render import render
+from ctxrepair.fix.members.edits.reviewing import review
 from ctxrepair.fix.members.edits.steering.steer import steer
-from ctxrepair.fix.members.member import Ballot, Bug, Lines, Member, Proposal
+from ctxrepair.fix.members.member import Ballot, Bug, Lines, Member, Proposal, Review
 from ctxrepair.fix.validity import SyntaxCheck
 from ctxrepair.index.project import Project
 from ctxrepair.syntax.lexer import LONGEST_LINE, lex
@@ -59,6 +60,14 @@ class EditsMember(Member):
                 proposals.append(Proposal(replacement, proposal.score / len(parts)))
         proposals.sort(key=lambda proposal: -proposal.score)
         return [Ballot(self.name, proposals[: self.depth], calibrated=True)]
+
+    def review(self, bug: Bug, replacements: Sequence[Lines]) -> list[Review]:
+        part = replace(bug, line=bug.end_line) if bug.insert else bug
+        site = self._site(part)
+        if len(site.tokens) > MOST_TOKENS or any(len(line) > LONGEST_LINE for line in bug.text):
+            return []
+        from_the_part_on = [lines[part.line - bug.line :] for lines in replacements]
+        return review(self._context(site), self.model, from_the_part_on)
 
     def _split(self, bug: Bug) -> list[Bug]:
         """The bug itself, or each of its lines of code when it is too long to take at once."""
