@@ -10,7 +10,7 @@ from ctxrepair.errors import CtxError, ModelUnavailable
 from ctxrepair.feedback import notice
 from ctxrepair.fix.judging import JUDGED, Judgements, blend
 from ctxrepair.fix.members import registry
-from ctxrepair.fix.members.member import Bug, Member
+from ctxrepair.fix.members.member import Ballot, Bug, Member, StandsAside
 from ctxrepair.fix.merging import Candidate, Poll, count_ballots, merge
 from ctxrepair.fix.report import ModelUse
 from ctxrepair.index.project import Project
@@ -21,6 +21,8 @@ class Ensemble:
     names: list[str]  # of all that were asked for
     members: list[Member] = field(default_factory=list)  # those that could be opened
     reasons: dict[str, str] = field(default_factory=dict)  # why each of those left out had no say
+    stood_aside: dict[str, str] = field(default_factory=dict)  # why each had none about some bug
+    answered: set[str] = field(default_factory=set)  # those that had a say about any
 
     def candidates(self, bug: Bug) -> list[Candidate]:
         """The ensemble's answer, best first."""
@@ -36,7 +38,7 @@ class Ensemble:
         ballots = []
         for member in self._remaining():
             with self.leaving_out_if_unavailable(member.name):
-                ballots += member.propose(bug)
+                ballots += self._ballots_of(member, bug)
         poll = count_ballots(bug, ballots)
         if from_models := poll.from_models():
             for member in self._remaining():
@@ -58,7 +60,8 @@ class Ensemble:
 
     @property
     def uses(self) -> tuple[ModelUse, ...]:
-        return tuple(ModelUse(name, self.reasons.get(name)) for name in self.names)
+        unused = {name: why for name, why in self.stood_aside.items() if name not in self.answered}
+        return tuple(ModelUse(name, self.reasons.get(name) or unused.get(name)) for name in self.names)
 
     def only_quick(self) -> Ensemble:
         """The quick members alone. One that is left out of either ensemble is left out of both."""
@@ -68,7 +71,7 @@ class Ensemble:
         """Say why, and go on without a member. Raises `CtxError` if it was the last."""
         self.reasons[name] = reason
         if len(self.reasons) == len(self.names):
-            raise CtxError(f"{reason}; --models {','.join(registry.BUILT_IN)} needs no download") from None
+            raise CtxError(f"{reason}; --models {','.join(registry.BUILT_IN)} needs no model") from None
         notice(reason)
 
     @contextmanager
@@ -77,6 +80,16 @@ class Ensemble:
             yield
         except ModelUnavailable as problem:
             self.leave_out(name, str(problem))
+
+    def _ballots_of(self, member: Member, bug: Bug) -> list[Ballot]:
+        try:
+            ballots = member.propose(bug)
+        except StandsAside as why:
+            self.stood_aside[member.name] = str(why)
+            notice(str(why))
+            return []
+        self.answered.add(member.name)
+        return ballots
 
     def _remaining(self) -> list[Member]:
         return [member for member in self.members if member.name not in self.reasons]
@@ -91,5 +104,7 @@ def open_ensemble(chosen: Sequence[str], project: Project, depth: int) -> Ensemb
     ensemble = Ensemble(list(dict.fromkeys(names)))
     for name in ensemble.names:
         with ensemble.leaving_out_if_unavailable(name):
-            ensemble.members.append(registry.open_member(name, project, depth))
+            ensemble.members.append(
+                registry.open_member(name, project, depth, alone=len(ensemble.names) == 1)
+            )
     return ensemble

@@ -80,6 +80,10 @@ class Review:
     is_sound: bool  # its screen finds no flaw, such as a name that is not in scope
 
 
+class StandsAside(Exception):
+    """A member has nothing to say about this bug, though it may about the next. The message says why."""
+
+
 class Member(Protocol):
     """A source of fixes. Its methods raise `ModelUnavailable` when the model cannot be had."""
 
@@ -88,7 +92,7 @@ class Member(Protocol):
     tries_again: bool = False  # it can learn from a bug's `failed_fix`
 
     def propose(self, bug: Bug) -> list[Ballot]:
-        """A ballot for each window; none from a member that only judges."""
+        """A ballot for each window; none from a member that only judges. May raise `StandsAside`."""
 
     def review(self, bug: Bug, replacements: Sequence[Lines]) -> list[Review]:
         """One for each replacement, before they are merged; none from a member that cannot tell."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ctxrepair.fix.members.member import Lines
+from ctxrepair.fix.members.t5apr import LANGUAGES as T5APR_LANGUAGES
 from ctxrepair.fix.members.windows import Excerpt, trimmed
 from ctxrepair.models.local.tokenizer import Tokenizer
 from ctxrepair.syntax.language import Language
@@ -14,8 +15,6 @@ BUG_START = "<CHANGES>"
 BUG_END = "<CHANGEE>"
 SENTINEL = "<extra_id_0>"  # stands for the text that T5 is to fill in
 SENTINEL_PREFIX = "<extra_id_"
-
-T5APR_LANGUAGES = {"javascript": "JavaScript", "typescript": "JavaScript", "tsx": "JavaScript", "cpp": "C"}
 
 MOST_HOLES = 12  # each costs as much as a window
 PUNCTUATION = set("()[]{},;.:@=")
@@ -60,7 +59,7 @@ def marked_answer(tokenizer: Tokenizer, fixed: Lines) -> list[int]:
 
 def t5apr(tokenizer: Tokenizer, language: str, part: Excerpt) -> list[int]:
     """`Java BUG : CONTEXT` on one line, where the context holds the bug again."""
-    name = T5APR_LANGUAGES.get(language, language.capitalize())
+    name = T5APR_LANGUAGES[language]
     buggy = " ".join(line.strip() for line in part.buggy)
     context = " ".join(" ".join([*part.before, *part.buggy, *part.after]).split())
     return tokenizer.wrap(tokenizer.encode(f"{name} {buggy} : {context}"))

@@ -49,7 +49,7 @@ def expected_indent(bug: Bug) -> str:
         return above
     if len(below) > len(above):
         return below
-    return max(below, above, key=len) + _indent_step(bug)
+    return max(below, above, key=len) + indent_step(bug)
 
 
 def _without_blank_ends(lines: list[str]) -> list[str]:
@@ -71,7 +71,7 @@ def _indents(bug: Bug, lines: list[str]) -> list[str]:
     if not lines:
         return []
     base = expected_indent(bug)
-    step = _indent_step(bug)
+    step = indent_step(bug)
     indents = [_indent_of(line) for line in lines]
     if not indents[0] and _lost_its_indent(lines, base, step):
         indents[0] = base
@@ -80,7 +80,7 @@ def _indents(bug: Bug, lines: list[str]) -> list[str]:
         return [base + indent.removeprefix(indents[0]) for indent in indents]
     levels = sorted(set(map(len, indents)))
     first_level = levels.index(len(indents[0]))
-    return [_shifted(base, step, levels.index(len(indent)) - first_level) for indent in indents]
+    return [shifted(base, step, levels.index(len(indent)) - first_level) for indent in indents]
 
 
 def _lost_its_indent(lines: list[str], base: str, step: str) -> bool:
@@ -90,13 +90,13 @@ def _lost_its_indent(lines: list[str], base: str, step: str) -> bool:
     return bool(below) and below[0].startswith(least_below) and all(line.startswith(base) for line in below)
 
 
-def _shifted(indent: str, step: str, levels: int) -> str:
+def shifted(indent: str, step: str, levels: int) -> str:
     if levels >= 0:
         return indent + step * levels
     return indent[: max(len(indent) + len(step) * levels, 0)]
 
 
-def _indent_step(bug: Bug) -> str:
+def indent_step(bug: Bug) -> str:
     lines = without_blanks(bug.lines)
     return _first_step(lines, [_indent_of(line) for line in lines]) or USUAL_INDENT_STEP
 

@@ -1,19 +1,20 @@
 """A sequence-to-sequence model as a member, such as CodeT5. It writes fixes, once for each window."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ctxrepair.feedback import notice
-from ctxrepair.fix.members import prompts
-from ctxrepair.fix.members.member import Ballot, Bug, Member, Proposal
+from ctxrepair.fix.members import prompts, t5apr
+from ctxrepair.fix.members.edits.context.site import BugSite
+from ctxrepair.fix.members.member import Ballot, Bug, Lines, Member, Proposal, StandsAside
 from ctxrepair.fix.members.prompts import WHOLE_LINE, Hole
 from ctxrepair.fix.members.replacements import as_ballot, as_replacement
 from ctxrepair.fix.members.windows import excerpt, without_blanks
+from ctxrepair.fix.validity import SyntaxCheck
 from ctxrepair.models.local.device import in_batches
 from ctxrepair.models.local.generation import Beam, beam_search
 from ctxrepair.models.local.loading import Model, load_for_windows
-from ctxrepair.models.spec import ModelSpec, Window
+from ctxrepair.models.spec import Checkpoint, ModelSpec, Window
 from ctxrepair.repo.settings import Settings
 from ctxrepair.syntax.languages import language_named
 
@@ -35,9 +36,12 @@ class Seq2SeqMember(Member):
         self.models = load_for_windows(spec, settings.device)
 
     def propose(self, bug: Bug) -> list[Ballot]:
-        all_prompts = self._prompts(bug)
+        shown, as_lines = self._in_the_models_terms(bug)
+        all_prompts = self._prompts(shown)
         if not all_prompts:
-            notice(f"the lines are too long for {self.name}, which reads {self.spec.input_tokens} tokens")
+            raise StandsAside(
+                f"the lines are too long for {self.name}, which reads {self.spec.input_tokens} tokens"
+            )
         if not self.spec.beams:
             return []
 
@@ -48,12 +52,24 @@ class Seq2SeqMember(Member):
             tokenizer = self.models[prompt.window].tokenizer
             for beam in beams:
                 written = prompt.hole.filled(tokenizer.decode(beam.ids[:-1]))
-                proposals.append(Proposal(as_replacement(bug, written), beam.log_probability))
+                proposals.append(Proposal(as_lines(written), beam.log_probability))
         return [as_ballot(self.spec, bug, window, proposals) for (window, _), proposals in by_voter.items()]
 
+    def _in_the_models_terms(self, bug: Bug) -> tuple[Bug, Callable[[str], Lines]]:
+        """The bug as the model is to see it, and the way from its answer back to the file's lines."""
+        if self.spec.format != "t5apr":
+            return bug, partial(as_replacement, bug)
+        if bug.language not in t5apr.LANGUAGES:
+            raise StandsAside(f"{self.name} stands aside, as it knows only Java, Python, C and JavaScript")
+        site = BugSite(bug)
+        return t5apr.as_trained(site), partial(t5apr.laid_out, site, SyntaxCheck(bug, site.outline.parsed))
+
     def _prompts(self, bug: Bug) -> list[Prompt]:
-        """One for each window and hole, except where the bug alone is too long for the model."""
-        fitting = []
+        """One for each window and hole, except where the bug alone is too long for the model.
+
+        In a short function several windows show the same lines. They are one window, and are run once.
+        """
+        fitting: dict[tuple[Checkpoint, tuple[int, ...]], Prompt] = {}
         for window, hole in self._holes(bug):
             tokenizer = self.models[window].tokenizer
             renderers = {
@@ -63,8 +79,8 @@ class Seq2SeqMember(Member):
             }
             ids = prompts.fitted(excerpt(bug, window), renderers[self.spec.format], self.spec.input_tokens)
             if ids:
-                fitting.append(Prompt(window, hole, ids))
-        return fitting
+                fitting.setdefault((self.spec.checkpoint_for(window), tuple(ids)), Prompt(window, hole, ids))
+        return list(fitting.values())
 
     def _holes(self, bug: Bug) -> Iterator[tuple[Window, Hole]]:
         """The whole bug through every window. To fill in, also the parts of a single line through one."""

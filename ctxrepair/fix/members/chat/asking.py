@@ -6,7 +6,7 @@ from ctxrepair.fix.members.chat.background import background_of
 from ctxrepair.fix.members.chat.conversation import conversation_for
 from ctxrepair.fix.members.chat.replies import code_in
 from ctxrepair.fix.members.chat.restating import replacement_in
-from ctxrepair.fix.members.member import Ballot, Bug, Member, Proposal, naming_if_unavailable
+from ctxrepair.fix.members.member import Ballot, Bug, Member, Proposal, StandsAside, naming_if_unavailable
 from ctxrepair.fix.members.replacements import as_ballot
 from ctxrepair.fix.members.windows import excerpt
 from ctxrepair.fix.validity import SyntaxCheck
@@ -28,8 +28,9 @@ class ChatMember(Member):
         syntax = SyntaxCheck(bug)
         conversations = self._conversations(syntax)
         if not conversations:
-            notice(f"the lines are too long for {self.name}; give fewer, or raise its `input_tokens`")
-            return []
+            raise StandsAside(
+                f"the lines are too long for {self.name}; give fewer, or raise its `input_tokens`"
+            )
 
         ballots = []
         for window, reply in self._replies(conversations).items():

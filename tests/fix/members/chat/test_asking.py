@@ -180,7 +180,10 @@ def real_server(own_models, tmp_path):
     command = [sys.executable, "-m", "transformers.cli.transformers", "serve", folder, *options]
     environment = os.environ | {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}
     log = tmp_path / "server.log"
-    with log.open("w") as output, subprocess.Popen(command, env=environment, stdout=output, stderr=output) as process:
+    with (
+        log.open("w") as output,
+        subprocess.Popen(command, env=environment, stdout=output, stderr=output) as process,
+    ):
         try:
             while not is_listening(port):
                 assert process.poll() is None, log.read_text()
