@@ -75,7 +75,7 @@ def encoder_training(data: Path | None, runner: StepRunner) -> list[str]:
     listed = read_pins(PROJECT_LISTS / "train-impact-and-check.csv")
     sources = runner.pin("training", [pin for pin in listed if pin.repo in DOCUMENTED_PROJECTS])
     tuned = runner.folder / "minilm-tuned"
-    options = ["--base", "minilm", *ENCODER_RECIPE.split(), "--output", tuned]
+    options: list[str | Path] = ["--base", "minilm", *ENCODER_RECIPE.split(), "--output", tuned]
     training = runner.run(["git", "ctx", "train", "encoder", *sources, *options])
     summary = training.output.partition("Use it with:")[0].strip()
     return [summary, runner.script("encoder_gain", *tasks, "--before", "minilm", "--after", tuned)]

@@ -67,6 +67,10 @@ class Ensemble:
         """The quick members alone. One that is left out of either ensemble is left out of both."""
         return replace(self, members=[member for member in self.members if member.quick])
 
+    def only_learners(self) -> Ensemble:
+        """Likewise, those that can learn from a failed fix."""
+        return replace(self, members=[member for member in self._remaining() if member.tries_again])
+
     def leave_out(self, name: str, reason: str) -> None:
         """Say why, and go on without a member. Raises `CtxError` if it was the last."""
         self.reasons[name] = reason

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ctxrepair.errors import CtxError
@@ -12,6 +13,7 @@ from ctxrepair.fix.judging import JUDGED
 from ctxrepair.fix.locate.places import MOST_SEARCHED, Locator, Place, at_most
 from ctxrepair.fix.report import FixReport, Suggestion, TestRuns
 from ctxrepair.fix.search import MOST_CANDIDATES, Complaint, search
+from ctxrepair.fix.second_try import ask_again
 from ctxrepair.fix.testing.diagnosis import failure_without_place
 from ctxrepair.fix.testing.selection import select_passing
 from ctxrepair.fix.testing.trials import Limits, Trials, open_trials
@@ -133,8 +135,12 @@ def _suggest_with_tests(
             places = _places(query, locator, named, query.error or trials.baseline.output)
         trials.check_reads_any(list(dict.fromkeys(place.file.path for place in places)))
         deadline = time.monotonic() + SEARCH_SHARE * trials.seconds_left()
-        suggestions = search(ensemble, places, Complaint(query.insert, query.hint, project), deadline)
-        passing, runs = select_passing(trials, suggestions, query.top)
+        complaint = Complaint(query.insert, query.hint, project)
+        suggestions = search(ensemble, places, complaint, deadline)
+        second_try = None
+        if ensemble.only_learners().members:
+            second_try = partial(ask_again, ensemble, trials, complaint, places, suggestions)
+        passing, runs = select_passing(trials, suggestions, query.top, second_try)
     return _report(ensemble, places, passing, runs)
 
 

@@ -54,7 +54,7 @@ def search(
     if not has_quick_member and not any(candidates.values()):
         notice("these models proposed nothing, and some only judge; add edits to --models")
 
-    suggestions = _ranked_suggestions(candidates, complaint.project)
+    suggestions = ranked_suggestions(candidates, complaint.project)
     if len(candidates) == 1:
         return suggestions
     return _without_duplicates(suggestions[:MOST_CANDIDATES])
@@ -98,7 +98,7 @@ def _best_chance(place: Place, candidates: list[Candidate]) -> float:
     return place.weight * candidates[0].chance
 
 
-def _ranked_suggestions(by_place: CandidatesByPlace, project: Project | None) -> list[Suggestion]:
+def ranked_suggestions(by_place: CandidatesByPlace, project: Project | None) -> list[Suggestion]:
     suggestions = []
     importers = {place.file: Importer(place.file) for place in by_place}
     for place, candidates in by_place.items():

@@ -1,4 +1,4 @@
-"""What T5APR was trained on: four languages, the enclosing function, no comments, and an answer on one line."""
+"""What T5APR was trained on: four languages, the enclosing function, no comments, and a one-line answer."""
 
 from dataclasses import replace
 

@@ -1,27 +1,37 @@
 """Which suggestions to try against the tests, and what the runs come to."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ctxrepair.fix.report import Suggestion, TestRuns
 from ctxrepair.fix.testing.scratch import PatchedFile
 from ctxrepair.fix.testing.trials import TrialResults, Trials
 
+TRIED_BEFORE_A_SECOND_TRY = 10
 TRIED_AFTER_A_PASS = 25  # a second fix that passes is worth a short search only
+
+SecondTry = Callable[[], list[Suggestion]]  # gives new suggestions, once the best have failed
 
 
 def select_passing(
-    trials: Trials, suggestions: list[Suggestion], top: int
+    trials: Trials, suggestions: list[Suggestion], top: int, second_try: SecondTry | None = None
 ) -> tuple[list[Suggestion], TestRuns]:
     """Up to `top` suggestions with which the tests pass, or all of them for 0, and a record of the runs."""
-    first_round = trials.search(_PatchedFiles(suggestions), wanted=min(top, 1))
-    rounds = [first_round]
-    passing = [suggestions[position] for position in first_round.survivors]
+    rounds: list[TrialResults] = []
+
+    def passing_among(some: list[Suggestion], wanted: int) -> list[Suggestion]:
+        rounds.append(trials.search(_PatchedFiles(some), wanted))
+        return [some[position] for position in rounds[-1].survivors]
+
+    first_count = TRIED_BEFORE_A_SECOND_TRY if second_try else len(suggestions)
+    passing = passing_among(suggestions[:first_count], min(top, 1))
+    if second_try and not rounds[0].out_of_time and (not passing or top == 0):
+        answers = [] if passing else second_try()
+        suggestions = answers + [each for each in suggestions[first_count:] if each not in answers]
+        passing += passing_among(suggestions, min(top, 1))
     if passing and top > 1:
-        later = _worth_trying_after(suggestions, first_round.survivors[0], top)
-        second_round = trials.search(_PatchedFiles(later), wanted=top - 1)
-        rounds.append(second_round)
-        passing += [later[position] for position in second_round.survivors]
+        later = _worth_trying_after(suggestions, suggestions.index(passing[0]), top)
+        passing += passing_among(later, top - 1)
     return passing, _record(trials, rounds)
 
 
@@ -39,7 +49,7 @@ def _record(trials: Trials, rounds: list[TrialResults]) -> TestRuns:
         hung=sum(results.hung for results in rounds),
         out_of_time=any(results.out_of_time for results in rounds),
         timeout=round(trials.timeout, 3),
-        output=() if rounds[0].survivors else trials.baseline.tail(),
+        output=() if any(results.survivors for results in rounds) else trials.baseline.tail(),
     )
 
 

@@ -109,6 +109,9 @@ class Trials:
             original = f"{self._repo.root}/{paths[0]}"
             raise diagnosis.unread_copy(self.command, self.baseline, paths[0], original)
 
+    def run_with(self, candidate: PatchedFile) -> Run:
+        return self._run(candidate)
+
     def search(self, candidates: Iterable[PatchedFile], wanted: int) -> TrialResults:
         """The first `wanted` candidates with which the command passes; all of them for 0."""
         outcome = TrialResults()

@@ -9,11 +9,12 @@ from ctxrepair.fix.ensemble import Ensemble, open_ensemble
 from ctxrepair.fix.judging import JUDGED, blend
 from ctxrepair.fix.members.member import Bug, Lines, without_whitespace
 from ctxrepair.fix.members.registry import BUILT_IN
-from ctxrepair.fix.merging import Candidate
+from ctxrepair.fix.merging import Candidate, merge
 from ctxrepair.index.project import Project
 from ctxrepair.learn.evaluate.fix_cases import HUNK, LINE, STRING, FixCase, group_by_clone, load_case
 from ctxrepair.learn.evaluate.harness import run_suites
 from ctxrepair.learn.evaluate.metrics import Prediction, Rank, calibration_bands, is_in_top, top_k
+from ctxrepair.learn.train.evidence import MergeExample, example_of, fit_weights
 from ctxrepair.syntax.alignment import difference
 from ctxrepair.syntax.languages import language_named
 from ctxrepair.syntax.lexer import lex, without_breaks
@@ -30,6 +31,7 @@ class FixOutcome:
     chances: Sequence[float]  # of the first suggestions, before any judge has reordered them
     # If judges ran: the rank without them, and with each judge's window alone.
     variant_ranks: dict[str, Rank] = field(default_factory=dict)
+    merge_example: MergeExample | None = None  # if a model proposed anything
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,12 @@ def calibration(outcomes: Sequence[FixOutcome]) -> list[SuggestionBand]:
     return bands
 
 
+def supported_weights(outcomes: Sequence[FixOutcome]) -> dict[str, float]:
+    """The `weight` of each model that proposed fixes, under which these outcomes are the likeliest."""
+    weights = fit_weights([outcome.merge_example for outcome in outcomes if outcome.merge_example])
+    return {name: float(f"{weight:.2g}") for name, weight in weights.items()}
+
+
 def _variants_in(outcomes: Sequence[FixOutcome]) -> list[str]:
     variants: list[str] = []
     for outcome in outcomes:
@@ -121,13 +129,15 @@ def _replay(models: Sequence[str], project: Project, cases: Iterable[FixCase]) -
 
 
 def _try_to_fix(ensemble: Ensemble, case: FixCase, bug: Bug, answer: Lines) -> FixOutcome:
-    candidates = ensemble.proposals(bug)
+    poll = ensemble.poll(bug)
+    candidates = merge(poll)
     unjudged = FixOutcome(
         kind=case.kind,
         language=bug.language,
         single_token=_changes_one_token(bug, answer),
         rank=_rank_of(answer, candidates),
         chances=[candidate.chance for candidate in candidates[:SHOWN]],
+        merge_example=example_of(poll, answer) if poll.from_models() else None,
     )
     # Judges only reorder the best, so where the answer is not among those, their work changes nothing.
     if not is_in_top(unjudged.rank, JUDGED):

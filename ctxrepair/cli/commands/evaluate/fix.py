@@ -13,6 +13,7 @@ from ctxrepair.cli.commands.evaluate.options import (
 from ctxrepair.cli.commands.fix import models_option
 from ctxrepair.cli.options import format_option
 from ctxrepair.cli.output.terminal import print_json
+from ctxrepair.feedback import printable
 from ctxrepair.index.project import open_project
 from ctxrepair.learn.evaluate import fix
 from ctxrepair.learn.evaluate.fix_cases import KINDS, read_cases, recent_cases, select_cases
@@ -47,10 +48,13 @@ def command(
 
     summaries = fix.summarise(outcomes)
     bands = fix.calibration(outcomes)
+    weights = fix.supported_weights(outcomes)
     if output_format == "json":
-        print_json({"version": 1, "scores": summaries, "calibration": bands})
+        print_json({"version": 1, "scores": summaries, "calibration": bands, "weights": weights})
         return
     print_summaries(("", "cases", "top 1", "top 5", "top 20"), summaries)
     if bands:
         click.echo()
         print_table(("chance", "suggestions", "mean chance %", "right %"), map(astuple, bands))
+    for name, weight in weights.items():
+        click.echo(printable(f"\nThese cases support `weight = {weight:g}` for {name}, in models.toml."))

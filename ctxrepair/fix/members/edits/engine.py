@@ -44,6 +44,7 @@ class EditsMember(Member):
         self.project_search = ProjectSearch(project)
         self.depth = depth  # how many proposals to make
         self._last_outline: dict[tuple[str, Lines], Outline] = {}  # by a file's path and lines
+        self._last_surroundings: dict[Bug, ProjectContext] = {}
 
     def propose(self, bug: Bug) -> list[Ballot]:
         if any(len(line) > LONGEST_LINE for line in bug.text):
@@ -120,4 +121,8 @@ class EditsMember(Member):
     def _context(self, site: BugSite) -> BugContext:
         if site.bug.snapshot is None:
             return BugContext(site, ProjectContext())
-        return BugContext(site, self.project_search.search(site.bug.snapshot, site))
+        surroundings = self._last_surroundings.get(site.bug)  # a review follows the proposals
+        if surroundings is None:
+            surroundings = self.project_search.search(site.bug.snapshot, site)
+        self._last_surroundings = {site.bug: surroundings}
+        return BugContext(site, surroundings)

@@ -12,7 +12,7 @@ from ctxrepair.fix.members.member import Lines, Review
 from ctxrepair.syntax.lexer import Tokens, lex
 
 MOST_TOKENS = 400  # of a replacement; a longer one is nothing like the edits that the ranker knows
-# The ranker asks how a candidate was thought of. Another's is most like a loosely fitting line from elsewhere.
+# The ranker asks where a candidate came from. Another's is most like a loosely fitting line from elsewhere.
 FOREIGN_FAMILY = Family.PROJECT_LINE
 FOREIGN_STRENGTH = 0.1
 
@@ -25,7 +25,8 @@ def review(context: BugContext, model: EditsModel, replacements: Sequence[Lines]
     for candidate in candidates:
         if candidate not in pool.numbers and len(candidate) <= MOST_TOKENS:
             pool.offer(candidate, FOREIGN_FAMILY, FOREIGN_STRENGTH)
-    chances = dict(rank_candidates(context, pool, model))
+    in_pool = [candidate for candidate in candidates if candidate in pool.numbers]
+    chances = dict(rank_candidates(context, pool, model, also=in_pool))
     screen = Screen(context)
 
     def review_of(candidate: Tokens) -> Review:

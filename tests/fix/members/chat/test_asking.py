@@ -11,6 +11,7 @@ import pytest
 from chat_servers import completion, fenced
 
 from ctxrepair.models import server
+from ctxrepair.models.spec import CAUTIOUS_WEIGHT
 
 KEY = "sk-very-secret"
 STEPS = "".join(f"    log({number})\n" for number in range(45))
@@ -204,3 +205,32 @@ def test_a_real_server_answers(repo, ctx, own_models, real_server):
     report = ctx("fix", "a.py:2", "--models", "local", "--hint", "use a + b", "--json").json
     assert report["models"] == [{"name": "local", "used": True}]
     assert "    return a + b\n" in [result["replacement"] for result in report["results"]]
+
+
+def test_a_fix_that_fails_the_tests_earns_one_more_try(repo, ctx, chat_server):
+    def answer(request):
+        return fenced("return a * 100 + b * 7" if "got 104" in request.prompt else "return a * 100 + b * 2")
+
+    requests = chat_server(answer, windows=["1/0"])
+    check = "from a import mix\nassert mix(1, 2) == 114, f'got {mix(1, 2)}'\n"
+    repo.commit({"a.py": "def mix(a, b):\n    return a - b\n", "test_a.py": check})
+    report = ctx("fix", "a.py:2", "--models", "local", "--test", f"{sys.executable} test_a.py", "--json").json
+    assert [result["replacement"] for result in report["results"]] == ["    return a * 100 + b * 7\n"]
+    assert len(requests) == 2
+    assert "b * 2" in requests[1].prompt
+
+
+def test_eval_says_what_weight_the_history_supports(repo, ctx, chat_server):
+    repo.commit({"a.py": "def fee(order):\n    return order.total\n"})
+    for number in range(4):
+        repo.commit({"a.py": f"def fee(order):\n    return rate_{number}(order, 'x') * 7\n"}, "Fix the fee")
+
+    def weight(answer):
+        chat_server(answer, windows=["1/0"])
+        return ctx("eval", "fix", "--models", "edits,local", "--json").json["weights"]["local"]
+
+    def right(request):
+        number = next((each + 1 for each in range(4) if f"rate_{each}" in request.prompt), 0)
+        return fenced(f"return rate_{number}(order, 'x') * 7")
+
+    assert weight(lambda _: fenced("return order")) < CAUTIOUS_WEIGHT < weight(right)

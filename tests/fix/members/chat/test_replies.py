@@ -39,7 +39,8 @@ def read(text, source=PYTHON, line=5, cut_off=False, insert=False):
         f"```python\n{FIX}",
         f"<think>Maybe\n```\nresult = 0\n```\n</think>{FIX}",
         f"Maybe\n```\nresult = 0\n```\n</think>\n{FIX}",
-        f"```diff\n@@ -4,2 +4,2 @@\n     total = sum(known)\n-    result = total / len(values)\n+    {FIX}\n```",
+        "```diff\n@@ -4,2 +4,2 @@\n     total = sum(known)\n"
+        f"-    result = total / len(values)\n+    {FIX}\n```",
         f"```\n{FIXED}\n```",
         f"```\nimport log\n\n{FIXED}\n\nprint(mean([1], 0))\n```",
         f"```\ntotal=sum( known )  # all\n{FIX}\n```",
