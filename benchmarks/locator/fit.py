@@ -18,7 +18,7 @@ from ctxrepair.learn.evaluate.task_files import read_rows
 from ctxrepair.store.arrays import owners_of, starts_of
 from ctxrepair.store.forest import save_model
 
-PENALTY = 2.0  # on the squares of the weights
+PENALTY = 5.0  # on the squares of the weights; the best of four on held-out projects
 RUN_WEIGHT = 2.0  # of a failure that was seen, beside 1 for one that is supposed
 FOLDS = 4
 UNFITTED = ("uncommitted",)  # an undone fix leaves none; `ranking` has its factors

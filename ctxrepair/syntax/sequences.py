@@ -26,9 +26,9 @@ def triples(tokens: Tokens) -> Iterable[tuple[str, str, str]]:
     return zip(tokens, tokens[1:], tokens[2:], strict=False)
 
 
-def unqualified(tokens: Tokens) -> list[str]:
+def unqualified(tokens: Tokens, dots: tuple[str, ...] = (".",)) -> list[str]:
     """The tokens that do not follow a dot. The first, which is a break, is left out."""
-    return [token for before, token in pairwise(tokens) if before != "."]
+    return [token for before, token in pairwise(tokens) if before not in dots]
 
 
 def is_balanced(tokens: Iterable[str]) -> bool:

@@ -1,14 +1,16 @@
 """Merging the members' rankings, and going on without one that cannot be had."""
 
+import json
 from dataclasses import dataclass
 
 import pytest
+from chat_servers import fenced
 
 from ctxrepair.errors import CtxError, ModelUnavailable
 from ctxrepair.feedback import quiet
 from ctxrepair.fix.describe import describe
 from ctxrepair.fix.ensemble import Ensemble
-from ctxrepair.fix.members.member import Ballot, Bug, Judgement, Proposal
+from ctxrepair.fix.members.member import Ballot, Bug, Judgement, Member, Proposal
 from ctxrepair.models.spec import JudgeWeights
 from ctxrepair.syntax.languages import language_named
 
@@ -17,7 +19,7 @@ USUAL_WEIGHTS = JudgeWeights(0.12, 0.2)
 
 
 @dataclass
-class Scripted:
+class Scripted(Member):
     name: str
     windows: dict  # window -> the values that it proposes to return
     favourite: str = ""
@@ -50,8 +52,8 @@ def values(candidates):
     return [each.replacement[0].removeprefix("    return ") for each in candidates]
 
 
-def test_every_windows_first_choice_comes_before_any_second():
-    model = Scripted("t5", {"4/0": ["1", "9"], "2/2": ["2", "9"], "0/4": ["2", "9"]})
+def test_a_high_rank_and_agreement_between_windows_both_count():
+    model = Scripted("t5", {"4/0": ["1", "9"], "2/2": ["2"], "0/4": ["2"]})
     found = ensemble_of(model).candidates(BUG)
     assert values(found) == ["2", "1", "9"]
     assert found[0].votes == (("t5", "2/2"), ("t5", "0/4"))
@@ -91,10 +93,28 @@ def test_each_judge_counts_by_its_own_weights():
 
 
 @pytest.mark.parametrize("name", ["edits", "other"])
-@pytest.mark.parametrize(("calibrated", "chance"), [(True, 0.1), (False, 0.2)])
-def test_a_score_is_a_chance_only_on_a_calibrated_ballot_whoever_casts_it(name, calibrated, chance):
-    (candidate,) = ensemble_of(Scripted(name, {None: ["1"]}, calibrated=calibrated)).candidates(BUG)
-    assert candidate.chance == pytest.approx(chance)
+def test_a_calibrated_chance_stays_as_it_is_whoever_gives_it(name):
+    (candidate,) = ensemble_of(Scripted(name, {None: ["1"]}, calibrated=True)).candidates(BUG)
+    assert candidate.chance == pytest.approx(0.1)
+
+
+def test_chances_add_up_to_less_than_one_however_many_propose():
+    windows = {f"{before}/0": [str(10 * before + rank) for rank in range(10)] for before in range(6)}
+    models = [Scripted(name, windows) for name in "abcdefgh"]
+    found = ensemble_of(Scripted("edits", {None: ["-1"]}, calibrated=True), *models).candidates(BUG)
+    assert len(found) == 61
+    assert sum(each.chance for each in found) < 1
+
+
+def test_a_models_nonsense_does_not_push_out_a_good_fix(repo, ctx, chat_server):
+    answers = iter(["return depth", "return 0", "return width", "return None", "return 1", "return -width"])
+    chat_server(lambda _: fenced(next(answers)))
+    filler = "".join(f"    log({number})\n" for number in range(45))
+    repo.commit({"a.py": f"def area(width, height):\n{filler}    return width * heigth\n{filler}"})
+    results = ctx("fix", "a.py:47", "--models", "edits,local", "--top", "0", "--json").json["results"]
+    assert results[0]["replacement"] == "    return width * height\n"
+    of_model = [result["replacement"].strip() for result in results if "local" in result["sources"]]
+    assert of_model[-1] == "return depth"  # a name that is not in scope
 
 
 def test_a_member_that_fails_is_named_and_the_rest_answer():
@@ -107,14 +127,13 @@ def test_a_member_that_fails_is_named_and_the_rest_answer():
         ensemble_of(Scripted("t5", {})).candidates(BUG)
 
 
-def test_plain_fix_answers_offline(repo, tmp_path):
+def test_plain_fix_neither_downloads_a_model_nor_speaks_of_one(repo, tmp_path):
     repo.commit({"a.py": "def area(width, height):\n    return width * heigth\n"})
-    report = repo.json("fix", "a.py:2", env={"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "empty")})
-    assert {each["name"]: each["used"] for each in report["models"]} == {
-        "edits": True,
-        "codet5": False,
-        "smollm": False,
-    }
+    done = repo.ctx("fix", "a.py:2", "--json", env={"HF_HOME": str(tmp_path / "empty")})
+    report = json.loads(done.stdout)
+    assert report["models"] == [{"name": "edits", "used": True}]
+    assert done.stderr == ""
+    assert not (tmp_path / "empty").exists()
     assert report["results"][0]["replacement"] == "    return width * height\n"
 
 

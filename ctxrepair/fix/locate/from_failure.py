@@ -93,7 +93,10 @@ class FailureSearch:
         failure = min(self.failures, key=distance)
         if distance(failure) > 0 and not failure.is_diagnostic:  # a wrong value may come from anywhere
             failure = next((each for each in self.failures if not self._in_product(each)), failure)
-        fails_elsewhere = distance(failure) > 0 and bool(self._in_product(failure))
+        raised_at = self._in_product(failure)[:1]
+        fails_elsewhere = any(
+            path != place.file.path or not place.line <= line <= place.end_line for path, line in raised_at
+        )
         return place._replace(error=failure.message, fails_elsewhere=fails_elsewhere)
 
     def _in_product(self, failure: Failure) -> list[Frame]:

@@ -1,8 +1,7 @@
 import pytest
 from tiny_models import recite, with_markers
 
-from ctxrepair.feedback import quiet
-from ctxrepair.fix.members.member import Bug
+from ctxrepair.fix.members.member import Bug, StandsAside
 from ctxrepair.fix.members.registry import load_member
 from ctxrepair.models.local.tokenizer import Tokenizer
 from ctxrepair.repo.settings import Settings
@@ -34,14 +33,22 @@ def test_each_format_is_cut_at_its_end_and_indented(
     with recite(member.models[member.spec.windows[0]].network, script + tokenizer.encode(" junk")):
         ballots = member.propose(JAVA)
 
-    assert [ballot.window for ballot in ballots[:6]] == ["40/0", "32/8", "24/16", "16/24", "8/32", "0/40"]
-    assert {ballot.proposals[0].replacement for ballot in ballots[:6]} == {("\ty",)}
+    # In so short a method, the other windows show the same lines as one of these.
+    assert [ballot.window for ballot in ballots[:3]] == ["40/0", "32/8", "0/40"]
+    assert {ballot.proposals[0].replacement for ballot in ballots[:3]} == {("\ty",)}
     if form == "infill":
-        assert {("\treturn y + 1;",), ("\treturn y;",)} <= {each.replacement for each in ballots[6].proposals}
+        assert {("\treturn y + 1;",), ("\treturn y;",)} <= {each.replacement for each in ballots[3].proposals}
 
 
 def test_a_bug_too_long_for_the_model_is_not_cut(own_models, tiny_t5):
     own_models(mine={"folder": tiny_t5, "format": "t5apr", "input_tokens": 16})
-    with quiet() as notices:
-        assert load_member("mine", CPU).propose(python_bug("x = " + "1 + " * 50, 1)) == []
-    assert "too long for mine" in notices[0]
+    with pytest.raises(StandsAside, match="too long for mine"):
+        load_member("mine", CPU).propose(python_bug("x = " + "1 + " * 50, 1))
+
+
+def test_t5apr_stands_aside_in_other_languages(repo, ctx, own_models, tiny_t5):
+    own_models(mine={"folder": tiny_t5, "format": "t5apr"})
+    repo.commit({"a.go": "package a\n\nfunc f(x int) int {\n\treturn x + 1\n}\n"})
+    done = ctx("fix", "a.go:4", "--models", "edits,mine", "--json")
+    assert "mine stands aside" in done.stderr
+    assert [model["used"] for model in done.json["models"]] == [True, False]

@@ -16,6 +16,8 @@ from ctxrepair.store.forest import shares
 UNCOMMITTED = 30
 LAST_COMMIT = 5  # unless the test is newer still
 UNCOMMITTED_LINE = 10  # within its method
+# Few of those bugs were crashes. This is for where one was raised, unless the code throws there on purpose.
+CRASH = 4
 
 # The model knows only methods. These are the odds, against all of them together, of code that is in none.
 RAISES_OUTSIDE_METHODS = 2.0
@@ -54,6 +56,7 @@ def _method_scores(evidence: Evidence, candidates: Candidates) -> np.ndarray:
     features = candidates.features
     method_scores = scores(load_locator_model().methods, features)
     method_scores += np.log(UNCOMMITTED) * features["uncommitted"]
+    method_scores += np.log(CRASH) * (features["innermost"] > features["throws"])
     if evidence.recent.edited_paths.isdisjoint(test.file.path for test in evidence.tests):
         method_scores += np.log(LAST_COMMIT) * features["changed_in_1"]
     return method_scores

@@ -200,11 +200,11 @@ def is_listening(port):
 
 
 def test_a_real_server_answers(repo, ctx, own_models, real_server):
-    own_models(local=real_server | {"windows": ["1/0", "0/0"], "output_tokens": 32})
-    repo.commit({"a.py": "def add(a, b):\n    return a - b\n"})
-    report = ctx("fix", "a.py:2", "--models", "local", "--hint", "use a + b", "--json").json
+    own_models(local=real_server | {"windows": ["1/0"], "output_tokens": 24})
+    repo.commit({"a.py": "def area(width, height):\n    return width * heigth\n"})
+    report = ctx("fix", "a.py:2", "--models", "local", "--json").json
     assert report["models"] == [{"name": "local", "used": True}]
-    assert "    return a + b\n" in [result["replacement"] for result in report["results"]]
+    assert [result["replacement"] for result in report["results"]] == ["    return width * height\n"]
 
 
 def test_a_fix_that_fails_the_tests_earns_one_more_try(repo, ctx, chat_server):

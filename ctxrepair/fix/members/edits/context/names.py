@@ -139,6 +139,6 @@ class KnownNames:
             return names
 
         # Inherited members and the rest of the package need no declaration here: trust the file's own use.
-        names.update(set(unqualified(site.above + site.below)) - self.declared_later)
-        names.update(self.members_of(language.idioms.this))
-        return names
+        in_use = set(unqualified(site.above + site.below, language.idioms.dots)) - self.declared_later
+        own_members = self.members_of(language.idioms.this).keys()
+        return names | (in_use | own_members if language.implicit_self else in_use - own_members)

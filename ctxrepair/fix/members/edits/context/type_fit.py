@@ -43,8 +43,9 @@ class TypeFit:
         self._known: dict[Tokens, Counter[Fit]] = {}
 
         # Within a function that has no name, `return` does not leave the method.
-        method = self.site.method
-        self.is_in_method_itself = _STARTS_FUNCTION.isdisjoint(self.site.method_above)
+        method, above = self.site.method, self.site.method_above
+        body_above = above[above.index("{") :] if "{" in above and not self.site.language.indented else above
+        self.is_in_method_itself = _STARTS_FUNCTION.isdisjoint(body_above)
         self.result = type_written_as(method.returns) if method and self.is_in_method_itself else ""
 
     def of(self, code: Tokens) -> Counter[Fit]:

@@ -19,13 +19,14 @@ class ScopeChecks:
     def __init__(self, context: BugContext) -> None:
         site = context.site
         self.site = site
+        self._dots = site.language.idioms.dots
         self._out_of_scope = _out_of_scope(context)
         self._needed_below = _needed_below(site)
         self._is_in_body = site.method is not None and ("{" in site.method_above or site.bug.insert)
 
     def count_out_of_scope(self, candidate: Tokens) -> int:
         """The locals of other methods and of ended blocks that it uses without declaring them anew."""
-        used = self._out_of_scope.intersection(unqualified(candidate))
+        used = self._out_of_scope.intersection(unqualified(candidate, self._dots))
         for before, token in pairwise(candidate):
             follows_type = self.site.is_name(before) or before in NUMBER_TYPES
             if follows_type:
@@ -34,7 +35,7 @@ class ScopeChecks:
 
     def count_lost_declarations(self, candidate: Tokens) -> int:
         """The locals that later lines use, and that it no longer declares."""
-        return len(self._needed_below.difference(unqualified(candidate)))
+        return len(self._needed_below.difference(unqualified(candidate, self._dots)))
 
     def count_misplaced_modifiers(self, candidate: Tokens) -> int:
         """`private` and the like inside a method's body, and any modifier that nothing follows."""
@@ -100,4 +101,6 @@ def _needed_below(site: BugSite) -> set[str]:
             declared_here.add(variable.name)
         else:
             declared_elsewhere.add(variable.name)
-    return (declared_here - declared_elsewhere).intersection(unqualified(site.method_below))
+    return (declared_here - declared_elsewhere).intersection(
+        unqualified(site.method_below, site.language.idioms.dots)
+    )
