@@ -1,7 +1,11 @@
 import hashlib
 import json
+import os
+import pty
+import subprocess
 import sys
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -180,3 +184,34 @@ def test_fix_names_a_refused_model_in_one_line_and_the_rest_answer(repo, own_mod
     assert report["results"]
     (line,) = done.stderr.splitlines()
     assert "cannot use codet5" in line
+
+
+def in_a_terminal(repo, typed, *arguments):
+    """All that the command prints there."""
+    main_end, terminal = pty.openpty()
+    with subprocess.Popen(
+        ["git", "ctx", *arguments], cwd=repo.path, stdin=terminal, stdout=terminal, stderr=terminal
+    ):
+        os.close(terminal)
+        os.write(main_end, typed.encode())
+        shown = b""
+        with suppress(OSError):  # which is how a terminal ends
+            while chunk := os.read(main_end, 4096):
+                shown += chunk
+    os.close(main_end)
+    return shown.decode()
+
+
+def test_a_default_model_is_offered_once_and_only_in_a_terminal(repo, hub):
+    repo.commit({"a.py": "def area(width, height):\n    return width * heigth\n"})
+    assert repo.ctx("fix", "a.py:2").stderr == ""
+    assert "download codet5" in in_a_terminal(repo, "n\n", "fix", "a.py:2")
+    assert "codet5" not in in_a_terminal(repo, "", "fix", "a.py:2")
+    assert hub.requests == []
+
+
+def test_a_model_on_disk_joins_the_default_ensemble(repo, ctx, own_models, tiny_t5):
+    own_models(codet5={"folder": tiny_t5, "windows": ["2/2"], "beams": 1, "output_tokens": 4})
+    repo.commit({"a.py": "def area(width, height):\n    return width * heigth\n"})
+    models = ctx("fix", "a.py:2", "--json").json["models"]
+    assert models == [{"name": "edits", "used": True}, {"name": "codet5", "used": True}]
