@@ -7,8 +7,9 @@ TORCH := torch==2.13.0
 
 # benchmarks/README.md explains these.
 RESULTS ?= .results
-FIGURES := alexandria encoders encoder-training impact-python lists check omissions certain languages fixes fixes-smollm fix-time quixbugs \
-	speed speed-large grammars calls sweep
+FIGURES := alexandria encoders encoder-training impact-python lists check omissions certain languages \
+	fixes fix-languages failures ensemble fixes-smollm fix-time quixbugs \
+	speed speed-large speed-history servers grammars calls sweep
 FIGURE_TARGETS := $(addprefix figure-,$(FIGURES))
 FOLDERS = --clones "$(or $(CLONES),$(error Give CLONES=DIR, a folder of clones))" --results "$(RESULTS)"
 

@@ -57,6 +57,8 @@ def rebuild(runner: StepRunner, lists: Path, commits: dict[str, int], output: Pa
     for model, recipe in RECIPES.items():
         if recipe.file:
             shutil.copyfile(trained[model], output / recipe.file)
+    if lists == PROJECT_LISTS:  # the recorded failures are of these very projects
+        print(runner.script("locator.fit", "--clones", runner.clones, "--output", output / "locator.npz"))
     print(f"The models are in {output}.")
 
 

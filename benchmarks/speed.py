@@ -1,4 +1,4 @@
-"""Times whole processes of git ctx, code-review-graph and universal-ctags on one repository, in one run.
+"""Times whole processes of git ctx and of other tools on one repository, in one run.
 
     python -m benchmarks.speed REPO PATH Class#method [--runs 7] [--rivals [NAME ...]]
 
@@ -21,7 +21,7 @@ from typing import NamedTuple
 from benchmarks.tables import markdown_table
 from benchmarks.timing import Cost, timed_run
 
-RIVALS = ("code-review-graph", "ctags")
+RIVALS = ("code-review-graph", "codegraph", "ctags")
 
 
 class Tool(NamedTuple):
@@ -112,6 +112,12 @@ def tools_for(path: str, class_name: str, method: str) -> dict[str, Tool]:
             hook="code-review-graph update && code-review-graph detect-changes --brief",
             store=".code-review-graph",
         ),
+        "codegraph": Tool(
+            first_answer=f"codegraph init && codegraph impact {method}",
+            warm_query=f"codegraph impact {method}",
+            hook=f"codegraph sync && codegraph affected '{path}'",
+            store=".codegraph",
+        ),
         "ctags": Tool(
             first_answer=f"git ls-files '*.java' | {ctags} -L - -f ../tags",
             warm_query=f"readtags -t ../tags {method}",
@@ -145,7 +151,7 @@ def main() -> None:
     parser.add_argument("path")
     parser.add_argument("target")
     parser.add_argument("--runs", type=int, default=7, help="of the warm query and of the hook")
-    parser.add_argument("--rivals", nargs="*", choices=RIVALS, default=RIVALS, help="both, unless given")
+    parser.add_argument("--rivals", nargs="*", choices=RIVALS, default=RIVALS, help="all, unless given")
     options = parser.parse_args()
     class_name, _, method = options.target.partition("#")
     tools = tools_for(options.path, class_name, method)

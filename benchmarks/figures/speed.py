@@ -35,6 +35,16 @@ def large_projects(runner: StepRunner) -> list[str]:
     ]
 
 
+def long_history(runner: StepRunner) -> list[str]:
+    (repository,) = runner.pin("evaluation", pins_of_figure("speed-history"))
+    return [runner.script("consecutive", repository, "src/*.c")]
+
+
+def servers(runner: StepRunner) -> list[str]:
+    (repository,) = runner.pin("evaluation", pins_of_figure("speed"))
+    return [runner.script("servers", repository, TARGET_FILE)]
+
+
 def grammars(runner: StepRunner) -> list[str]:
     return [runner.script("grammars")]
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.clones import Pin
 from benchmarks.locator.undoing import fix_of, undone
 from benchmarks.runner import CHECKOUT, plain_exits
 from benchmarks.tables import markdown_table
@@ -24,7 +25,7 @@ from ctxrepair.repo.log import Commit, file_changes
 from ctxrepair.repo.snapshot import Snapshot
 
 TASKS = CHECKOUT / "benchmarks/tasks/defects4j.csv"
-TRIGGERS = "rjust/defects4j"
+TRIGGERS = Pin("rjust/defects4j", "ca4a0ef98686bcd375336b1066acd6a54e875e34")
 LARGE = ("Closure", "JacksonDatabind")
 
 Row = dict[str, str]
@@ -48,8 +49,8 @@ def sample_of(rows: list[Row]) -> list[Row]:
 
 def trigger_text(clones: Path, row: Row) -> str:
     name, number = row["bug"].split("-")
-    path = f"HEAD:framework/projects/{name}/trigger_tests/{number}"
-    return open_project(find_clone(clones, TRIGGERS)).repo.git("show", path).decode(errors="replace")
+    path = f"{TRIGGERS.commit}:framework/projects/{name}/trigger_tests/{number}"
+    return open_project(find_clone(clones, TRIGGERS.repo)).repo.git("show", path).decode(errors="replace")
 
 
 def buggy_snapshot(project: Project, row: Row) -> Snapshot:
@@ -109,11 +110,8 @@ def main() -> None:
     parser.add_argument("clones", type=Path, help="holds each project as owner/name")
     clones = parser.parse_args().clones
     with plain_exits(), quiet():
-        print(
-            place_table(
-                [locate(clones, project, row) for project, row in with_projects(clones, usable_rows())]
-            )
-        )
+        outcomes = [locate(clones, project, row) for project, row in with_projects(clones, usable_rows())]
+    print(place_table(outcomes))
 
 
 if __name__ == "__main__":

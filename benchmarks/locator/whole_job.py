@@ -17,6 +17,7 @@ from benchmarks.locator.defects4j import (
     usable_rows,
     with_projects,
 )
+from benchmarks.replayed import DEFECTS4J
 from benchmarks.runner import plain_exits
 from benchmarks.tables import markdown_table
 from benchmarks.timing import timed_run
@@ -27,7 +28,6 @@ from ctxrepair.syntax.languages import language_named
 from ctxrepair.syntax.lexer import Tokens, lex, without_breaks
 from ctxrepair.text import decode, split_lines
 
-VERSIONS = "GumTreeDiff/datasets"  # has each file before and after the fix, as Defects4J isolated it
 CONTEXT = 6  # tokens on each side of an edit that say where it is
 
 
@@ -42,12 +42,9 @@ def suggest(clones: Path, project: Project, row: Row, checkouts: Path) -> Outcom
     checkout = _check_out(project, row, checkouts / row["repo"])
     error = checkouts / "error.txt"
     error.write_text(trigger_text(clones, row), encoding="utf-8")
-    timed_run(
-        ["git", "ctx", "fix", "--error", str(error), "--locate"], checkout, os.environ
-    )  # fills the cache
-    run = timed_run(
-        ["git", "ctx", "fix", "--error", str(error), "--models", "edits", "--json"], checkout, os.environ
-    )
+    command = ["git", "ctx", "fix", "--error", str(error)]
+    timed_run([*command, "--locate"], checkout, os.environ)  # fills the cache
+    run = timed_run([*command, "--models", "edits", "--json"], checkout, os.environ)
     results = json.loads(run.output)["results"] if run.exit_code == 0 else []
 
     buggy = split_lines(decode((checkout / row["path"]).read_bytes()).text)
@@ -74,10 +71,11 @@ def _check_out(project: Project, row: Row, folder: Path) -> Path:
 
 
 def _version(clones: Path, row: Row, side: str) -> tuple[str, ...]:
-    repo = open_project(find_clone(clones, VERSIONS)).repo
+    """The file before or after the fix, as Defects4J isolated that."""
+    repo = open_project(find_clone(clones, DEFECTS4J.repo)).repo
     folder = f"defects4j/{side}/{row['bug'].replace('-', '/')}/"
-    (path,) = repo.git("ls-tree", "--name-only", "HEAD", folder).decode().splitlines()
-    return split_lines(decode(repo.git("show", f"HEAD:{path}")).text)
+    (path,) = repo.git("ls-tree", "--name-only", DEFECTS4J.commit, folder).decode().splitlines()
+    return split_lines(decode(repo.git("show", f"{DEFECTS4J.commit}:{path}")).text)
 
 
 def _patched(lines: tuple[str, ...], result: dict[str, Any]) -> tuple[str, ...]:
