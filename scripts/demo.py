@@ -1,106 +1,108 @@
-"""Builds a small project with a history, and shows the three uses on it. Run by `make demo`."""
+"""Builds a small project with a history, and shows each use on it. Run by `make demo`."""
 
 import os
-import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+MONEY = """\
+def to_cents(text):
+    return round(float(text) * 100)
+
+
+def as_text(cents):
+    return f"{cents / 100:.2f}"
+"""
 LEDGER = """\
-package bank;
+class Ledger:
+    def __init__(self):
+        self.debits = []
+        self.credits = []
 
-import java.util.ArrayList;
-import java.util.List;
+    def add(self, entry):
+        (self.debits if entry.cents < 0 else self.credits).append(entry)
 
-public class Ledger {
-    private final List<Entry> debits = new ArrayList<>();
-    private final List<Entry> credits = new ArrayList<>();
+    def total_debits(self):
+        total = 0
+        for entry in self.debits:
+            total += abs(entry.cents) // 100
+        return total
 
-    public void add(Entry entry) {
-        (entry.cents() < 0 ? debits : credits).add(entry);
-    }
+    def total_credits(self):
+        total = 0
+        for entry in self.credits:
+            total += abs(entry.cents) // 100
+        return total
 
-    public long totalDebits() {
-        long sum = 0;
-        for (Entry entry : debits) {
-            sum += Math.abs(entry.cents()) / 100;
-        }
-        return sum;
-    }
-
-    public long totalCredits() {
-        long sum = 0;
-        for (Entry entry : credits) {
-            sum += Math.abs(entry.cents()) / 100;
-        }
-        return sum;
-    }
-
-    public Entry findDebit(String memo) {
-        for (int i = 0; i <= debits.size(); i++) {
-            if (debits.get(i).memo().equals(memo)) {
-                return debits.get(i);
-            }
-        }
-        return null;
-    }
-}
+    def count_entries(self):
+        return len(self.debits) - len(self.credits)
 """
 ENTRY = """\
-package bank;
+from bank.money import as_text
 
-public record Entry(String memo, long cents) {
-    public String toLine() {
-        return memo + "," + cents;
-    }
-}
+
+class Entry:
+    def __init__(self, memo, cents):
+        self.memo = memo
+        self.cents = cents
+
+    def to_line(self):
+        return self.memo + "," + as_text(self.cents)
 """
 IMPORTER = """\
-package bank;
+from bank.entry import Entry
+from bank.money import to_cents
 
-public class Importer {
-    public void load(Ledger ledger, String[] lines) {
-        for (int i = 0; i < lines.length; i++) {
-            ledger.add(parse(lines[i]));
-        }
-    }
 
-    Entry parse(String line) {
-        String[] cells = line.split(",");
-        return new Entry(cells[0], Long.parseLong(cells[1]));
-    }
-}
+def load(ledger, lines):
+    for line in lines:
+        ledger.add(parse(line))
+
+
+def parse(line):
+    memo, amount = line.split(",")
+    return Entry(memo, to_cents(amount))
 """
-STATEMENT = """\
-package bank;
+TEST = """\
+import unittest
 
-public class Statement {
-    public String row(Entry entry) {
-        return "  " + entry.toLine();
-    }
+from bank.entry import Entry
+from bank.ledger import Ledger
 
-    public String footer(Ledger ledger) {
-        return "Balance: " + (ledger.totalCredits() - ledger.totalDebits());
-    }
-}
+
+class LedgerTest(unittest.TestCase):
+    def test_count_entries(self):
+        ledger = Ledger()
+        ledger.add(Entry("rent", -900))
+        ledger.add(Entry("pay", 2000))
+        self.assertEqual(ledger.count_entries(), 2)
 """
-FILES = {"Ledger": LEDGER, "Entry": ENTRY, "Importer": IMPORTER, "Statement": STATEMENT}
+FILES = {
+    ".gitignore": "__pycache__/\n",
+    "bank/__init__.py": "",
+    "bank/money.py": MONEY,
+    "bank/ledger.py": LEDGER,
+    "bank/entry.py": ENTRY,
+    "bank/importer.py": IMPORTER,
+    "test_ledger.py": TEST,
+}
 
-# Each commit's message, and its edits as (class, old text, new text).
+# Each commit's message, and its edits as (module, old text, new text).
 HISTORY = {
-    "Separate cells with semicolons": [("Entry", '","', '";"'), ("Importer", '","', '";"')],
-    "Indent rows further": [("Statement", '"  "', '"    "')],
+    "Separate cells with semicolons": [("entry", '","', '";"'), ("importer", '","', '";"')],
     "Put the amount first": [
-        ("Entry", 'memo + ";" + cents', 'cents + ";" + memo'),
-        ("Importer", "cells[0], Long.parseLong(cells[1])", "cells[1], Long.parseLong(cells[0])"),
+        ("entry", 'self.memo + ";" + as_text(self.cents)', 'as_text(self.cents) + ";" + self.memo'),
+        ("importer", "memo, amount =", "amount, memo ="),
     ],
-    "Use tabs, since memos hold semicolons": [("Entry", '";"', r'"\t"'), ("Importer", '";"', r'"\t"')],
+    "Use tabs, since memos hold semicolons": [("entry", '";"', r'"\t"'), ("importer", '";"', r'"\t"')],
+    "Allow commas in amounts": [("money", "float(text)", 'float(text.replace(",", ""))')],
 }
 
 # The demo must look the same whatever the reader's own Git settings are.
 ENVIRONMENT = {
     **os.environ,
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     **dict.fromkeys(("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM"), os.devnull),
     **dict.fromkeys(("GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME"), "Demo"),
     **dict.fromkeys(("GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL"), "demo@example.com"),
@@ -112,53 +114,56 @@ def git(*arguments: str) -> None:
     subprocess.run(["git", *arguments], env=ENVIRONMENT, check=True)
 
 
-def show(*arguments: str) -> None:
-    """Print a Git command as a user would type it, and run it."""
-    words = []
-    for argument in arguments:
-        if " " in argument:
-            words.append(shlex.quote(argument))
-        else:
-            words.append(argument)
-    print("\n$ git", *words, flush=True)
-    git(*arguments)
+def show(command: str) -> None:
+    """Print a command as a user would type it, and run it."""
+    print(f"\n$ {command}", flush=True)
+    subprocess.run(command, shell=True, env=ENVIRONMENT, check=True)
 
 
-def edit(name: str, old: str, new: str) -> None:
-    path = Path(f"src/{name}.java")
+def edit(module: str, old: str, new: str) -> None:
+    path = Path(f"bank/{module}.py")
     path.write_text(path.read_text().replace(old, new, 1))
 
 
 def build(folder: Path) -> None:
-    if (folder / "src/Ledger.java").exists():  # an earlier demo
+    if (folder / "bank/ledger.py").exists() or (folder / "src/Ledger.java").exists():  # an earlier demo
         shutil.rmtree(folder)
-    (folder / "src").mkdir(parents=True)
+    (folder / "bank").mkdir(parents=True)
     os.chdir(folder)
     git("init", "-q", "-b", "main")
-    for name, text in FILES.items():
-        Path(f"src/{name}.java").write_text(text)
+    for path, text in FILES.items():
+        Path(path).write_text(text)
     git("add", ".")
     git("commit", "-qm", "Add the ledger")
     for message, edits in HISTORY.items():
-        for name, old, new in edits:
-            edit(name, old, new)
+        for module, old, new in edits:
+            edit(module, old, new)
         git("commit", "-qam", message)
 
 
 def main(folder: Path) -> None:
     build(folder)
-    print("# 1. What else must change if the line format does?")
-    show("ctx", "impact", "Entry#toLine", "--top", "2")
-
-    print("\n# 2. findDebit throws IndexOutOfBoundsException.")
-    show("ctx", "fix", "src/Ledger.java:31", "--models", "edits", "--top", "1")
-
-    print("\n# 3. Keep the cents in totalDebits, and forget totalCredits.")
     git("config", "ctx.deadline", "60")
-    show("ctx", "hook", "install")
-    edit("Ledger", " / 100", "")
-    show("commit", "-qam", "Keep the cents")
-    print(f"\nThe commit went through. The project is in {folder}, to try more on.")
+    git("config", "ctx.models", "edits")
+    show("git ctx hook install")
+
+    print("\n# 1. Rename a function, and forget the module that imports it.")
+    edit("money", "to_cents", "parse_amount")
+    show("git commit -qam 'Rename to_cents'")
+    show("git ctx check --commit HEAD --apply >/dev/null && git diff --unified=0")
+    git("commit", "-qa", "--amend", "--no-edit")
+
+    print("\n# 2. A test fails, and its trace names only the test.")
+    show("git ctx fix --test 'python -m unittest' --top 1 --apply")
+    git("commit", "-qam", "Count all entries")
+
+    print("\n# 3. What else must change if the line format does?")
+    show("git ctx impact Entry.to_line --top 1")
+
+    print("\n# 4. Keep the cents in total_debits, and forget total_credits.")
+    edit("ledger", " // 100", "")
+    show("git commit -qam 'Keep the cents'")
+    print(f"\nThe hook only warns, so the commits went through. The project is in {folder}, to try more on.")
 
 
 if __name__ == "__main__":
