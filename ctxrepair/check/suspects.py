@@ -52,9 +52,14 @@ class SuspectFinder:
         analyses = [self._analyse(edit) for edit in modifications]
         of_change = _change_features(edits)
         whole = WholeChange(self.index, edits, changed, analyses)
+        old_names = {edit.old.method.name for edit in edits if edit.old}
+        new_names = {edit.new.method.name for edit in edits if edit.new}
         suspects = []
         for edit, analysis in zip(modifications, analyses, strict=True):
-            if analysis.diff.only_renames:
+            # A caller that keeps the old name is broken, and `breakages` tells of it.
+            if analysis.diff.only_renames or analysis.diff.only_follows(
+                old_names - new_names, new_names - old_names
+            ):
                 continue
             of_edit = of_change | whole.edit_features(analysis)
             for method in _likeliest_untouched(analysis, changed, whole):

@@ -82,6 +82,14 @@ class TokenDiff:
                 return False
         return self.old.form.same_as(self.new.form, dict(renames))
 
+    def only_follows(self, gone: set[str], arrived: set[str]) -> bool:
+        """Whether the edit just calls other methods by their new names."""
+        old, new = self.old.tokens, self.new_tokens
+        if self.new is None or len(old) != len(new) or self.old.method.name != self.new.method.name:
+            return False
+        swaps = {(before, after) for before, after in zip(old, new, strict=True) if before != after}
+        return bool(swaps) and all(before in gone and after in arrived for before, after in swaps)
+
     def _old_variables(self) -> set[str]:
         variables = {parameter.name for parameter in self.old.method.parameters}
         for token, following in pairwise(self.old.tokens):

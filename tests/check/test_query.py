@@ -245,3 +245,20 @@ def test_comments_in_over_100_files_do_not_hide_an_edit(bank):
     bank.write({name: text.replace("return 1", "return 2") for name, text in files.items()})
     bank.git("add", "-A")
     assert "bulk change is not checked" in bank.ctx("check").stderr
+
+
+def test_following_a_rename_asks_nothing_of_a_callers_usual_companion(repo):
+    def files(mark, convert="to_cents"):
+        return {
+            "money.py": f"def {convert}(text):\n    return round(float(text) * 100)\n",
+            "reading.py": "import money\n\ndef parse(row):\n"
+            f"    return money.{convert}(row.split('{mark}')[0])\n",
+            "writing.py": f"def show(cells):\n    return '{mark}'.join(cells)\n",
+        }
+
+    for mark in ",;|:":
+        repo.commit(files(mark))
+    repo.write(files(":", "parse_amount"))
+    assert repo.json("check", "--worktree")["results"] == []
+    repo.edit("reading.py", "[0]", "[1]")
+    assert [result["name"] for result in repo.json("check", "--worktree")["results"]] == ["show"]

@@ -19,7 +19,7 @@ from ctxrepair.learn.mining.reranker_examples import impact_model_checksum
 from ctxrepair.learn.mining.sampling import one_stretch, purposeful_changes
 from ctxrepair.store.arrays import Arrays
 
-VERSION = 3  # raise it with any change to the suspects' features
+VERSION = 4  # raise it with any change to the suspects' features
 HIDDEN_PER_COMMIT = 5
 SHARE_CONSECUTIVE = 0.4  # of the commits
 
