@@ -98,7 +98,8 @@ def _without_prompt(output: str) -> str:
 def _published(clones: Path, benchmark: str, model: str) -> dict[str, Any]:
     family = model.partition("_")[0]
     path = f"clm-apr/{benchmark}/{family}_finetune_result/{model}_output.json"
-    return dict(json.loads(_read(_open(clones, CANDIDATES), CANDIDATES, path))["data"])
+    entries = json.loads(_read(_open(clones, CANDIDATES), CANDIDATES, path))["data"]
+    return {key.replace("_/", "_"): entry for key, entry in entries.items()}  # some paths start with a slash
 
 
 def _open(clones: Path, pin: Pin) -> Repository:

@@ -25,7 +25,7 @@ class Worth(NamedTuple):
 
 
 # `make figure-ensemble` fits these, and prints this line.
-FITTED = Worth(first_choice=0.0, rank=-1.0, windows=1.0, members=0.0, review=0.3, unsound=-2.0)
+FITTED = Worth(first_choice=-2.37, rank=-1.2, windows=1.99, members=0.68, review=-0.17, unsound=-3.68)
 
 
 @dataclass(frozen=True)
