@@ -165,10 +165,10 @@ class Workspace:
 
     def prepare(self) -> None:
         """Do now what the next `check` would wait for. It is never required."""
-        from ctxrepair.check.sources import prepare
+        from ctxrepair.check.preparing import prepare_for_check
 
         project = self._current()
-        prepare(project, project.snapshot("HEAD"))
+        prepare_for_check(project, project.snapshot("HEAD"))
 
     def _current(self) -> Project:
         """The project as it is now, with what the earlier calls left in memory."""

@@ -9,22 +9,10 @@ from ctxrepair.check.choosing import Candidate
 from ctxrepair.check.leftovers.query import find_leftovers
 from ctxrepair.check.methods import find_methods
 from ctxrepair.feedback import quiet
-from ctxrepair.index.history import read_history
-from ctxrepair.index.mentions import read_mentions
-from ctxrepair.index.project import Project
-from ctxrepair.repo.snapshot import Snapshot
 
 
 def find_candidates(change: Change, history: bool = True, sensitivity: str | None = None) -> list[Candidate]:
     return find_certain(change) + find_doubts(change, history, sensitivity)
-
-
-def prepare(project: Project, snapshot: Snapshot) -> None:
-    """Fill the cache with what the check of the next change to this snapshot would wait for."""
-    project.index(snapshot)
-    read_mentions(project, snapshot)
-    read_history(project, snapshot.commit)
-    read_history(project, snapshot.commit, every_file=True)
 
 
 def find_certain(change: Change) -> list[Candidate]:
