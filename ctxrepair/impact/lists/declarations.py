@@ -14,6 +14,7 @@ from ctxrepair.index.index import Index
 from ctxrepair.index.places import Place, PlaceKind
 from ctxrepair.index.texts import Texts
 from ctxrepair.store.arrays import Arrays, among, hashed
+from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.outline import DeclarationKind
 
 MOST_NAMESAKES = 2  # a name that more declarations have points to none in another file
@@ -35,6 +36,7 @@ class DeclarationLinks:
 
         self._namesakes = np.zeros(len(table.name))
         named = np.flatnonzero(_called(table.name, target.words) & (table.kind != DeclarationKind.PROTOTYPE))
+        named = self._in_reachable_languages(named)
         _, which, counts = np.unique(table.name[named], return_inverse=True, return_counts=True)
         self._namesakes[named] = counts[which]
         self._is_named = (self._namesakes > 0) & (self._in_file | self._may_be_meant_elsewhere(named))
@@ -121,6 +123,17 @@ class DeclarationLinks:
             if place.kind != PlaceKind.FILE:
                 is_around[rows] |= is_type & (first <= place.line) & (place.end_line <= last)
         return is_member, is_around
+
+    def _in_reachable_languages(self, declarations: np.ndarray) -> np.ndarray:
+        """Go's `Options` is not TypeScript's. A text that is not code can name either."""
+        index, own = self._index, self._target.language
+        if own is None:
+            return declarations
+        is_reachable = []
+        for file in index.declaration_file[declarations].tolist():
+            language = language_in(index.snapshot, index.entries[file].path)
+            is_reachable.append(language is not None and language.family == own.family)
+        return np.asarray(declarations[np.array(is_reachable, bool)])
 
     def _may_be_meant_elsewhere(self, named: np.ndarray) -> np.ndarray:
         """A plain word such as `size` is usually a local variable, and not another file's field."""
