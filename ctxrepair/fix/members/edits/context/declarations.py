@@ -28,7 +28,8 @@ def declarations_in(outline: Outline) -> list[Declaration]:
     for scope in outline.scopes:
         for name, field in scope.fields.items():
             declarations.append(Declaration(scope.name, name, None, field.type))
-    return declarations
+    # An object literal can have a constructor, and has no name to lend it.
+    return [declaration for declaration in declarations if declaration.name]
 
 
 def supertypes_in(outline: Outline) -> dict[str, list[str]]:
