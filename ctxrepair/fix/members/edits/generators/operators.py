@@ -60,7 +60,7 @@ def _interchangeable_with(language: Language, token: str) -> list[str]:
 def _change_string(context: BugContext, pool: Pool, at: int) -> None:
     """A variable's name loses its quotes, and in Python a string gets another prefix."""
     string = pool.original[at]
-    if context.site.is_declared(string[1:-1]):
+    if string[1:-1] and context.site.is_declared(string[1:-1]):
         pool.edit(at, at + 1, (string[1:-1],), Family.VALUE)
     if context.site.language.name == "python":
         for prefix in ("", "b", "f"):
