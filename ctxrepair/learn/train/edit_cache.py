@@ -8,7 +8,7 @@ from typing import Any, Protocol, Self, TypeVar
 from ctxrepair.index.project import Project
 from ctxrepair.store.cache import digest
 
-VERSION = 2  # of the mining, the statistics, the generators and the features together
+VERSION = 3  # of the mining, the statistics, the generators and the features together
 FASTEST_COMPRESSION = 1  # features repeat so much that this is enough
 
 

@@ -12,7 +12,7 @@ from ctxrepair.store.forest import load_model, save_model
 INVOICE = """
     def invoice(customer, items, currency, address):
         lines = describe(items, currency)
-        return render(customer, lines, total(items, currency), adress)
+        return render(customer, lines, total(items, currency), addr)
 """
 FIXED = "    return render(customer, lines, total(items, currency), address)\n"
 

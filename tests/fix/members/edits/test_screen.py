@@ -119,3 +119,18 @@ def test_a_member_is_told_from_a_variable_of_the_same_name():
     assert not passes("a.js", script, "here", "return items[0];")
     c = "int f(int size) { return size; }\nint g(struct box *box) {\n    return 0; // here\n}\n"
     assert passes("a.c", c, "here", "return box->size;")
+
+
+def test_a_method_that_owes_a_value_keeps_its_last_return(offers):
+    source = "class Bank {\n  long report(Account account) {\n    return account.total(); // <\n  }\n}\n"
+    found = offers("Bank.java", source, top=0)
+    assert len(found) > 20
+    assert all("return" in text or "throw" in text for text in found)
+    assert "if (account != null) { return account.total(); }" not in found
+
+
+def test_a_value_that_was_just_stored_is_not_overwritten(offers):
+    source = "def place(box, left, top):\n    box.left = left\n    box.top = left  # <\n"
+    found = offers("a.py", source, top=0)
+    assert "box.top = top" in found
+    assert "box.left = top" not in found

@@ -14,7 +14,7 @@ from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.member import Lines
 from ctxrepair.index.project import Project
 from ctxrepair.repo.snapshot import Snapshot
-from ctxrepair.syntax.extract import definitions
+from ctxrepair.syntax.extract import outline
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.languages import language_in
 from ctxrepair.syntax.parse import parse
@@ -156,8 +156,8 @@ class ProjectSearch:
 def _read_declared(language: Language | None, path: str, content: bytes) -> _Declared:
     if language and len(content) <= LARGEST_OUTLINED:
         with suppress(Unreadable):
-            outline = definitions(parse(language, decode(content).text), path=path)
-            return _Declared(declarations_in(outline), supertypes_in(outline))
+            whole = outline(parse(language, decode(content).text), path)  # `definitions` omits supertypes
+            return _Declared(declarations_in(whole), supertypes_in(whole))
     return _Declared([], {})
 
 

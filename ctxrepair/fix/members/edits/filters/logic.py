@@ -6,14 +6,16 @@ from ctxrepair.fix.members.edits.context.site import BugSite
 from ctxrepair.fix.members.edits.generators.guards import EXITS
 from ctxrepair.fix.members.edits.generators.templates import connectives
 from ctxrepair.syntax.language import Language
-from ctxrepair.syntax.lexer import Tokens, is_break
+from ctxrepair.syntax.lexer import Tokens, is_break, without_breaks
 from ctxrepair.syntax.sequences import DEPTH_CHANGE, is_balanced, lines_of, token_at
 
-_MAY_FOLLOW_EXIT = ("}", "case", "default", "yield")
+_MAY_FOLLOW_EXIT = ("}", "case", "default")
 _MAY_READ_LATER = frozenset(("for", "while", "global", "nonlocal"))
 _ENDS_OPERAND = ("if", "elif", "while", "return", "=", ":", ";", ",")
 _LOOPS = ("for", "foreach", "while", "do", "loop")
 _SWITCHES = ("switch", "select")
+_MUST_RETURN = ("java", "c", "cpp", "csharp", "go", "kotlin")
+_NO_VALUE = ("void", "Unit", "Task", "ValueTask")
 _LEFTWARDS = -1
 _RIGHTWARDS = 1
 
@@ -78,3 +80,30 @@ def _operand(language: Language, tokens: Tokens, connective: int, direction: int
         if token != language.idioms.negation:
             operand.append(token)
     return operand[::direction]
+
+
+def count_overwritten(site: BugSite, candidate: Tokens) -> int:
+    """The assignments whose value the very next line replaces unread, as in `a.x = 1` and `a.x = 2`."""
+    lines = lines_of(site.method_above)[-1:] + lines_of(candidate) + lines_of(site.method_below)[:1]
+    count = 0
+    for line, following in pairwise(lines):
+        if "=" not in line or not is_balanced(line) or not is_balanced(following):
+            continue
+        start = line[: line.index("=") + 1]  # the indentation, the target and the sign
+        is_plain = "(" not in line + following and "[" not in start  # a call or an index may have effects
+        if is_plain and following[: len(start)] == start and start[-2] not in following[len(start) :]:
+            count += 1
+    return count
+
+
+def count_open_ends(site: BugSite, candidate: Tokens) -> int:
+    """1 if it stands at the end of a method that owes a value, and can end without giving one."""
+    if site.language.name not in _MUST_RETURN or not site.method or site.bug.insert:
+        return 0
+    if without_breaks(site.method_below) != ("}",) or token_at(site.tokens, 1) != "return":
+        return 0
+    if not site.method.returns or site.method.returns in _NO_VALUE or "else" in candidate:
+        return 0
+    return int(
+        not any(line[0] == site.tokens[0] and token_at(line, 1) in EXITS for line in lines_of(candidate))
+    )

@@ -21,6 +21,8 @@ class Screen:
             scope.count_misplaced_modifiers,
             partial(logic.count_unreachable, site),
             partial(logic.count_dead_stores, site),
+            partial(logic.count_overwritten, site),
+            partial(logic.count_open_ends, site),
             partial(logic.count_repeated_operands, site),
             partial(logic.count_stray_jumps, site),
             partial(types.count_mistyped, context),

@@ -79,6 +79,13 @@ class Pool:
         """All but the original, in the order in which they were first offered."""
         return list(self.numbers)[1:]
 
+    def strongest(self, family: Family, count: int) -> list[Tokens]:
+        """The candidates that one family offered most strongly."""
+        offers = [row for row, own in enumerate(self._families) if own == family and self._voted_for[row]]
+        offers.sort(key=lambda row: -self._strengths[row])
+        all_candidates = list(self.numbers)
+        return list(dict.fromkeys(all_candidates[self._voted_for[row]] for row in offers))[:count]
+
     def origin_features(self, candidates: Sequence[Tokens]) -> dict[str, np.ndarray]:
         """Each one's greatest strength in each family, how often it was offered, and by how many families."""
         numbers = np.array(self._voted_for)

@@ -25,6 +25,7 @@ REPEATED = 40
 MADE_ALTERNATIVES = 12
 # And this many of the results join the shortlist.
 COMBINED_KEPT = {Family.PAIR: 8, Family.THROUGHOUT: 8, Family.ALTERNATIVE: 3}
+TWINS_KEPT = 2  # they are long, and the sieve is too small to see past that
 OTHER_COMBINED_AFTER = 100  # candidates of the rest
 
 
@@ -54,6 +55,7 @@ def shortlist(
     rows = order[:SHORTLIST]
     candidates = [singles[row] for row in rows]
     latecomers = [*_offer_combinations(context.site, pool, best_singles), *also]
+    latecomers += pool.strongest(Family.TWIN, TWINS_KEPT)
     latecomers = [other for other in dict.fromkeys(latecomers) if other not in (pool.original, *candidates)]
     candidates += latecomers
 

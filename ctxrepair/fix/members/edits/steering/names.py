@@ -39,7 +39,7 @@ def name_cures(context: BugContext, code: Code, symptom: Symptom) -> Iterator[Cu
     positions = uses_of_name(code, symptom)
     if not positions:
         return
-    choices = dict(_respellings(symptom.name, _known_names(context, code, symptom, positions[0])))
+    choices = dict(respellings_of(context, code, symptom, positions[0]))
     for synonyms in _SYNONYMS:
         if symptom.name in synonyms.values() and synonyms.get(code.dialect, symptom.name) != symptom.name:
             choices[synonyms[code.dialect]] = 2
@@ -77,17 +77,21 @@ def _known_names(context: BugContext, code: Code, symptom: Symptom, position: in
         return [*names.near_names, *code.language.builtins]
     if code.dialect == "python" and (built_in := _PYTHON_TYPES.get(sort_of(symptom.actual))):
         return dir(built_in)
-    members = names.members.get(sort_of(symptom.actual)) or names.members_of(code.at(position - 2))
-    return members or [*names.near_names, *names.declarations]
+    of_named_type = names.members.get(sort_of(symptom.actual)) if symptom.actual else None
+    members = of_named_type or names.members_of(code.at(position - 2))
+    return members or [*names.near_names, *names.declarations, *context.project.spellings]
 
 
-def _respellings(name: str, known: Iterable[str]) -> list[tuple[str, float]]:
-    """The most alike, with their strengths."""
+def respellings_of(
+    context: BugContext, code: Code, symptom: Symptom, position: int, least_likeness: float = LEAST_LIKENESS
+) -> list[tuple[str, float]]:
+    """The known names that are most like the unknown one at a position, with their strengths."""
+    name, known = symptom.name, _known_names(context, code, symptom, position)
     matcher = SequenceMatcher(b=name.lower())
     alike = []
     for other in dict.fromkeys(known):
         matcher.set_seq1(other.lower())
-        if other != name and matcher.quick_ratio() >= LEAST_LIKENESS and matcher.ratio() >= LEAST_LIKENESS:
+        if other != name and matcher.quick_ratio() >= least_likeness and matcher.ratio() >= least_likeness:
             alike.append((other, 2 * matcher.ratio() ** 4))
     return sorted(alike, key=lambda pair: -pair[1])[:MOST_RESPELLINGS]
 

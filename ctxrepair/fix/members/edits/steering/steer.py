@@ -14,8 +14,9 @@ from ctxrepair.fix.members.edits.context.bug_context import BugContext
 from ctxrepair.fix.members.edits.steering.code import Code
 from ctxrepair.fix.members.edits.steering.cures import cures_for
 from ctxrepair.fix.members.edits.steering.favours import Difference, fits
+from ctxrepair.fix.members.edits.steering.misspellings import misspellings
 from ctxrepair.fix.members.edits.steering.names import uses_of_name
-from ctxrepair.fix.members.member import Bug, Lines
+from ctxrepair.fix.members.member import Lines
 from ctxrepair.fix.symptoms.reading import UNKNOWN_KINDS, read_symptoms
 from ctxrepair.fix.symptoms.symptom import Kind, Symptom
 from ctxrepair.syntax.lexer import BREAK, Tokens, lex_fragment
@@ -44,9 +45,9 @@ class Steered(NamedTuple):
 def steer(
     context: BugContext, ranked: Iterable[tuple[Tokens, float]], is_sound: Callable[[Tokens], bool]
 ) -> Iterator[Steered]:
-    """The sound candidates, best first. With no error and no hint, they keep their order and chances."""
+    """The sound candidates, best first. With no symptom and no hint, they keep their order and chances."""
     bug = context.site.bug
-    symptoms = _weighed_symptoms(bug)
+    symptoms = _weighed_symptoms(context)
     if not symptoms and not bug.hint:
         yield from (Steered(tokens, chance) for tokens, chance in ranked if is_sound(tokens))
         return
@@ -60,13 +61,18 @@ def steer(
             yield Steered(tokens, odds[tokens] / total, written.get(tokens))
 
 
-def _weighed_symptoms(bug: Bug) -> dict[Symptom, float]:
+def _weighed_symptoms(context: BugContext) -> dict[Symptom, float]:
+    bug = context.site.bug
     weights = {}
     for symptom in read_symptoms(bug.error):
         is_far = bug.fails_elsewhere and symptom.kind not in _TRAVELLING
         weights[symptom] = (GUESSED if symptom.guessed else 1) * (ON_ANOTHER_LINE if is_far else 1)
     for symptom in read_symptoms("", bug.hint):
         weights[symptom] = HINTED * (GUESSED if symptom.guessed else 1)
+    named = {symptom.name for symptom in weights if symptom.kind in UNKNOWN_KINDS}
+    for symptom in misspellings(context):
+        if symptom.name not in named:
+            weights[symptom] = GUESSED if symptom.guessed else 1
     return weights
 
 
