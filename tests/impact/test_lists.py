@@ -281,7 +281,7 @@ def test_a_model_trained_on_the_projects_own_history_is_used(shop, tmp_path):
 def test_a_name_points_to_no_declaration_in_a_language_that_cannot_be_reached(repo):
     repo.commit(
         {
-            "server/run.go": "package server\n\nfunc Run(options RetryOptions) int { return options.Tries }\n",
+            "server/run.go": "package server\n\nfunc Run(all RetryOptions) int { return all.Tries }\n",
             "server/retry.go": "package server\n\ntype RetryOptions struct{ Tries int }\n",
             "web/retry.ts": "export interface RetryOptions { delay: number }\n",
         }
