@@ -25,7 +25,7 @@ RECIPES = {
     "check": Recipe("check --only methods", 100, "check.npz", builds_on="reranker"),
     "leftovers": Recipe("check --only leftovers", 50, "leftovers.npz", settings=("ctx.history=700",)),
     "lists": Recipe("lists", 36, "lists.npz"),
-    "edits": Recipe("edits --ranked 64", 12_000, "edits.npz"),
+    "edits": Recipe("edits", 12_000, "edits.npz"),
 }
 
 

@@ -56,7 +56,7 @@ def test_the_shipped_model_says_how_it_was_made():
     model = load_edits_model()
     assert len(model.sources) >= 40
     assert all(name.count("/") == 1 and len(commit) == 40 for name, commit in model.sources.items())
-    assert model.options == {"commits": 12_000, "ranked": 64}
+    assert model.options == {"commits": 12_000, "ranked": None}
 
 
 def test_a_file_that_records_no_options_still_opens(tmp_path):

@@ -27,6 +27,7 @@ UNMENDED_FACTOR = 0.02  # for one that keeps a name which is known not to exist
 CURE_ODDS = 0.8  # of a cure of strength 1
 # How much a symptom counts, beside 1.
 HINTED = 2
+UNREPORTED = 0.7  # a name that seems unbound, with no error to confirm it
 GUESSED = 0.25
 ON_ANOTHER_LINE = 0.1
 
@@ -72,7 +73,7 @@ def _weighed_symptoms(context: BugContext) -> dict[Symptom, float]:
     named = {symptom.name for symptom in weights if symptom.kind in UNKNOWN_KINDS}
     for symptom in misspellings(context):
         if symptom.name not in named:
-            weights[symptom] = GUESSED if symptom.guessed else 1
+            weights[symptom] = GUESSED if symptom.guessed else UNREPORTED
     return weights
 
 
