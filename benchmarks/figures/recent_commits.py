@@ -12,10 +12,6 @@ from ctxrepair.repo.settings import SENSITIVITIES
 IMPACT = "impact --commits 60 --encoder lexical"
 ATHENA = f"{IMPACT} --ranker athena"
 CHECK = "check --commits 200"
-FIX = "fix --commits 100 --models edits"
-
-# What `eval fix` calls a language, where that is not its name in lower case.
-LANGUAGE_KEYS = {"C++": "cpp", "C#": "csharp"}
 
 
 def impact_python(runner: StepRunner) -> list[str]:
@@ -38,16 +34,11 @@ def languages(runner: StepRunner) -> list[str]:
     pins = pins_of_figure("languages")
     learned_runs = _evaluate_each(runner, pins, IMPACT)
     athena_runs = _evaluate_each(runner, pins, ATHENA)
-    fix_runs = _evaluate_each(runner, pins, FIX)
 
     rows = []
-    for pin, learned, athena, fix in zip(pins, learned_runs, athena_runs, fix_runs, strict=True):
-        fixes = fix["scores"][LANGUAGE_KEYS.get(pin.language, pin.language.lower())]
-        fix_cells = [fixes["cases"], f"{fixes['top_1']:.0f}% / {fixes['top_5']:.0f}%"]
-        project = f"{pin.repo} `{pin.commit[:7]}`"
-        rows.append([pin.language, project, *_impact_cells(learned["whole"], athena["whole"]), *fix_cells])
-    header = ["Language", "Project", "Tasks", "`impact`", "`--ranker athena`", "One-line fixes"]
-    return [markdown_table([*header, "`fix`, top 1 / 5"], rows)]
+    for pin, learned, athena in zip(pins, learned_runs, athena_runs, strict=True):
+        rows.append([pin.language, pin.label, *_impact_cells(learned["whole"], athena["whole"])])
+    return [markdown_table(["Language", "Project", "Tasks", "`impact`", "`--ranker athena`"], rows)]
 
 
 def check(data: Path | None, runner: StepRunner) -> list[str]:

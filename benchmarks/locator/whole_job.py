@@ -64,6 +64,7 @@ def _check_out(project: Project, row: Row, folder: Path) -> Path:
     if not folder.exists():
         folder.mkdir(parents=True)
         git("clone", "--shared", "--no-checkout", project.repo.common_dir, ".")
+        git("sparse-checkout", "set", "--no-cone", "*.java")  # some projects' test data is huge
     git("checkout", "--force", "--detach", row["buggy_commit"])
     if tests := buggy_snapshot(project, row).changed_paths(project.at_commit(row["buggy_commit"])):
         git("checkout", row["fixed_commit"], "--", *tests)
