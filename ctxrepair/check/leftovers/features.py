@@ -1,16 +1,23 @@
 """The features that every kind of leftover has: of the change, of its two files, and of their history."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 
 from ctxrepair.check.leftovers.leftover import Features, Leftover
 from ctxrepair.check.leftovers.reading.habits import Habits
 from ctxrepair.check.leftovers.reading.lines import is_comment
-from ctxrepair.check.leftovers.reading.paths import folder_likeness, name_likeness, name_of, suffix_of
+from ctxrepair.check.leftovers.reading.paths import (
+    folder_likeness,
+    folder_of,
+    name_likeness,
+    name_of,
+    suffix_of,
+)
 from ctxrepair.check.leftovers.reading.search import TextSearch
 
 FAR = 10_000  # the distance of a line in another file
+STRETCH = 6  # lines; clues in the same or the next stretch count as near each other
 LONGEST_BRANCH = 60  # lines of one branch of an #if
 
 
@@ -28,6 +35,32 @@ def add_shared_features(leftovers: list[Leftover], search: TextSearch, habits: H
         leftover.features["leftovers_in_file"] = in_file[leftover.spot.path]
         leftover.features["leftovers_on_line"] = on_line[leftover.spot]
         leftover.features["has_edit"] = bool(leftover.edits)
+    _add_agreement_features(leftovers)
+
+
+def _add_agreement_features(leftovers: list[Leftover]) -> None:
+    """Many of the change's clues lead to a forgotten twin of the edited code, and one to a coincidence."""
+    clues = len({leftover.clue for leftover in leftovers if leftover.spot.row is not None})
+    clues_by_stretch: dict[tuple[str, int], set[str]] = defaultdict(set)
+    clues_by_file: dict[str, set[str]] = defaultdict(set)
+    for leftover in leftovers:
+        path, row = leftover.spot
+        if row is not None and _is_exact(leftover):
+            clues_by_stretch[path, row // STRETCH].add(leftover.clue)
+            clues_by_file[path].add(leftover.clue)
+
+    for leftover in leftovers:
+        path, row = leftover.spot
+        leftover.features["clues_in_file"] = len(clues_by_file[path])
+        leftover.features["share_of_clues_in_file"] = len(clues_by_file[path]) / max(clues, 1)
+        if row is not None:
+            near = set().union(*(clues_by_stretch[path, row // STRETCH + step] for step in (-1, 0, 1)))
+            leftover.features["clues_near"] = len(near)
+            leftover.features["share_of_clues_near"] = len(near) / clues
+
+
+def _is_exact(leftover: Leftover) -> bool:
+    return bool(leftover.features.get("has_old_text") or leftover.features.get("stale_name"))
 
 
 def feature_matrix(leftovers: list[Leftover], names: list[str]) -> np.ndarray:
@@ -68,6 +101,7 @@ def _file_features(path: str, cause: str, search: TextSearch) -> Features:
         "spot_kind": kind or 0,
         "cause_kind": diff.kind_of(cause) or 0,
         "same_file": path == cause,
+        "same_folder": folder_of(path) == folder_of(cause),
         "same_file_name": name_of(path) == name_of(cause),
         "same_suffix": suffix_of(path) == suffix_of(cause),
         "name_likeness": name_likeness(path, cause),
@@ -78,6 +112,8 @@ def _file_features(path: str, cause: str, search: TextSearch) -> Features:
     }
     if path in words.file_numbers:
         features["file_words"] = words.vocabulary_sizes[words.file_numbers[path]]
+    if path != cause:
+        features["file_likeness"] = words.file_likeness(path, cause)
     return features
 
 

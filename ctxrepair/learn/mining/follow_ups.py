@@ -16,8 +16,8 @@ MOST_COMMITS_BETWEEN = 300
 MOST_COMMITS_SINCE_OWN = 10  # other people's, between an author's commit and their next
 
 _ADMITS = re.compile(
-    r"\b(forg[oe]t|missed|left.?overs?|follow.?up|overlook|oversight|omitted|left (out|behind)|oops|whoops"
-    r"|should have|(previous|last|prior|earlier) (commit|change|patch|check.?in))",
+    r"\b(forgot|forgetting|missed|left.?overs?|follow.?up|overlook|oversight|omitted|left (out|behind)"
+    r"|oops|whoops|should have|(previous|last|prior|earlier) (commit|change|patch|check.?in))",
     re.IGNORECASE,
 )
 # In a subject, these admit it only if they come soon after the author's last commit.

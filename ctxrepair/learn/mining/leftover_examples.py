@@ -27,9 +27,9 @@ from ctxrepair.repo import log
 from ctxrepair.repo.log import Commit
 from ctxrepair.store.arrays import Arrays
 
-VERSION = 1  # raise it with any change to the generators or their features
-LONGEST_HISTORY = 5000  # commits
-HIDDEN_PER_COMMIT = 3
+VERSION = 2  # raise it with any change to the generators or their features
+LONGEST_HISTORY = 7000  # commits
+HIDDEN_PER_COMMIT = 2
 FOLLOW_UPS_PER_COMMIT = 2  # at most; few projects have so many
 MOST_FILES = 25  # of a commit that has a part hidden or a follow-up; a larger one is rarely one change
 NEAR = 3  # rows; a leftover so near an omission leads its reader there

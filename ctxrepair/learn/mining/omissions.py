@@ -107,9 +107,15 @@ def omissions_shown_by(completion: TextDiff, original: TextDiff) -> list[Omissio
         meanwhile = ChangedFile(path, lines_then, blocks[0].file.old_lines)
         for block in blocks:
             rows = _rows_before(meanwhile, block.old_rows)
-            if rows is not None and not any(original.is_written(path, row) for row in rows):
+            if rows is not None and not _is_in_own_lines(original, path, rows):
                 omissions.append(Omission(path, rows))
     return omissions
+
+
+def _is_in_own_lines(original: TextDiff, path: str, rows: range) -> bool:
+    if not rows:
+        return original.is_written(path, rows.start - 1) and original.is_written(path, rows.start)
+    return any(original.is_written(path, row) for row in rows)
 
 
 def _rows_before(meanwhile: ChangedFile, rows: range) -> range | None:

@@ -19,10 +19,10 @@ from ctxrepair.store.forest import FIRST_FORMAT, Forest, load_model, save_model,
 
 PARAMETERS = {
     "objective": "binary",
-    "num_iterations": 250,
+    "num_iterations": 350,
     "learning_rate": 0.07,
-    "num_leaves": 15,
-    "min_data_in_leaf": 100,
+    "num_leaves": 7,
+    "min_data_in_leaf": 30,
     "feature_fraction": 0.3,
     "max_bin": 31,
     "lambda_l2": 20,
@@ -30,12 +30,13 @@ PARAMETERS = {
 FOLDS = 4
 FEWEST_OMISSIONS = 1000  # leftovers that were right; with fewer, the shipped model does better
 FEWEST_TO_CALIBRATE = 200  # such leftovers among the follow-ups
-# These weights were chosen on the follow-ups of held-out projects.
-WEIGHT_OF_WRONG = {Origin.WHOLE: 3.0, Origin.HIDDEN: 0.5, Origin.FOLLOW_UP: 1.0}
-WEIGHT_OF_RIGHT = {Origin.WHOLE: 0.0, Origin.HIDDEN: 0.5, Origin.FOLLOW_UP: 3.0}  # shared within a case
+# These weights were chosen on the follow-ups of held-out projects. What a follow-up left alone may
+# have been forgotten too, so whole commits tell best what is wrong.
+WEIGHT_OF_WRONG = {Origin.WHOLE: 6.0, Origin.HIDDEN: 0.1, Origin.FOLLOW_UP: 0.1}
+WEIGHT_OF_RIGHT = {Origin.WHOLE: 0.0, Origin.HIDDEN: 0.3, Origin.FOLLOW_UP: 3.0}  # shared within a case
 WEIGHT_OF_UNUSED = 3  # people forget these far more often than hiding a part happens to make one
 # The share of complete commits that may draw a warning of this kind, at each sensitivity.
-FALSE_ALARMS = {"low": 0.005, "normal": 0.027, "high": 0.06}
+FALSE_ALARMS = {"low": 0.005, "normal": 0.03, "high": 0.06}
 HIGHEST_THRESHOLD = 0.9  # for a project in which the rules alone use up the false alarms
 THRESHOLD_GAP = 0.01  # a fixed rule gives the score `normal`, which must not reach `low`
 

@@ -146,6 +146,8 @@ def dropped_name_features(dropped: DroppedName, mentions: list[NameMention], sea
         "done_files": len(dropped.lost_by),
         "done": diff.removed_names[name],
         "done_share": diff.removed_names[name] / max(diff.removed_names[name] + len(mentions), 1),
+        "old_files_done": len(dropped.lost_by) / max(search.words.count(name), 1),
+        "share_of_change": diff.removed_names[name] / max(len(diff.blocks), 1),
         "survivors": len(mentions),
         "survivor_files": len({mention.path for mention in mentions}),
         "survivors_in_code": len(in_code),
@@ -175,7 +177,13 @@ def _mention_features(dropped: DroppedName, path: str, row: int, search: TextSea
     features |= other_name_features(dropped.line, line, [dropped.name], search)
     features["name_rows"] = len(search.rows_with(path, dropped.name))
     features["written_as_code"] = before.endswith(("`", "--", "#", "<code>")) or after.startswith(("(", "`"))
+    features["done_in_file"] = path in dropped.lost_by
+    features["same_prefix"] = _token_before(line, dropped.name) == _token_before(dropped.line, dropped.name)
     features["part_of_longer"] = dropped.name not in tokens_of(line)
     if dropped.new_name:
         features["new_name_rows"] = len(search.rows_with(path, dropped.new_name))
     return features
+
+
+def _token_before(line: str, name: str) -> tuple[str, ...]:
+    return tokens_of(line[: max(find_whole(line, name), 0)])[-1:]

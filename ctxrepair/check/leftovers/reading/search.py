@@ -76,6 +76,14 @@ class WordIndex:
             sums[self.files_with(name)] += self.rarity(name) ** 2
         return sums
 
+    def file_likeness(self, first: str, second: str) -> float:
+        """The share of two files' words that both have. Twin build files and ports share most."""
+        if not self._mentions.has_words(first) or not self._mentions.has_words(second):
+            return 0
+        own, other = (self._mentions.words_in(self.file_numbers[path]).hashes for path in (first, second))
+        shared = len(np.intersect1d(own, other, assume_unique=True))
+        return shared / (len(own) + len(other) - shared)
+
     def per_size(self, scores: np.ndarray) -> np.ndarray:
         """Discounts each score by the size of its file, since a large one shares words with anything."""
         return np.asarray(scores / np.log(self.vocabulary_sizes + WORDS_OF_SMALL_FILE))

@@ -9,6 +9,7 @@ from ctxrepair.check.leftovers.reading.lines import (
     CLEAR_DEFINITION,
     argument_count,
     definition_level,
+    indentation,
     is_comment,
     is_compound,
     is_name,
@@ -80,6 +81,27 @@ def rewrite_features(rewrite: LineRewrite, found: list[SimilarRow], search: Text
         "survivors": len(survivors),
         "survivor_files": len(set(survivors)),
         "similar_rows": len(found),
+    } | _sweep_features(rewrite, found, search)
+
+
+def _sweep_features(rewrite: LineRewrite, found: list[SimilarRow], search: TextSearch) -> Features:
+    """Whether the change set out to make this edit everywhere, and how nearly it did."""
+    diff = search.diff
+    holders = [search.words.paths[file] for file in search.words.files_with_all(rewrite.old_names)]
+    done_files = {site.block.file.path for site in rewrite.sites}
+    lines = [search.lines(similar.path)[similar.row] for similar in found if similar.start is not None]
+    return {
+        "old_files": len(holders),
+        "old_files_done": len(done_files) / max(len(holders), 1),
+        "old_files_touched": len(diff.touched.intersection(holders)) / max(len(holders), 1),
+        "share_of_change": len({site.block for site in rewrite.sites}) / len(diff.blocks),
+        "common_tokens": len(rewrite.common_tokens),
+        "survivors_like_sites": sum(rewrite.common_tokens.issubset(tokens_of(line)) for line in lines),
+        "survivors_same_line": sum(tokens_of(line) in rewrite.old_lines for line in lines),
+        "old_text_added": sum(map(diff.added_names.__getitem__, rewrite.old_names)) / len(rewrite.old_names),
+        "old_names_lost": sum(
+            diff.removed_names[name] > diff.added_names[name] for name in rewrite.old_names
+        ),
     }
 
 
@@ -101,6 +123,10 @@ def match_features(rewrite: LineRewrite, site: EditSite, similar: SimilarRow, se
         "block_removed": len(site.block.old_rows),
         "block_added": len(site.block.rows),
         "name_rows": len(search.rows_with(similar.path, rewrite.key)),
+        "same_line_as_site": tokens_of(line) in rewrite.old_lines,
+        "common_tokens_lacking": len(rewrite.common_tokens.difference(tokens_of(line))),
+        "done_in_file": sum(other.block.file.path == similar.path for other in rewrite.sites),
+        "same_indentation": indentation(line) == indentation(site.old_line),
     }
     features |= line_features("cause", site.old_line, rewrite.key) | line_features("spot", line, rewrite.key)
     features |= other_name_features(site.old_line, line, rewrite.old, search)

@@ -85,6 +85,15 @@ class LineRewrite:
     def old_names(self) -> list[str]:
         return list(filter(is_name, self.old))
 
+    @cached_property
+    def old_lines(self) -> set[Tokens]:
+        return {tokens_of(site.old_line) for site in self.sites}
+
+    @cached_property
+    def common_tokens(self) -> set[str]:
+        """What all the edited lines had. A line that lacks some of it was probably passed over on purpose."""
+        return set.intersection(*map(set, self.old_lines))
+
 
 def find_rewrites(search: TextSearch) -> list[LineRewrite]:
     """The most telling first."""
