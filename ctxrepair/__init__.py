@@ -1,3 +1,3 @@
 """ctxrepair helps a programmer finish a change. Programs should use `ctxrepair.api`."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
