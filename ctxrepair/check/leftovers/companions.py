@@ -12,6 +12,7 @@ from ctxrepair.check.leftovers.reading.lines import (
     definition_level,
     indentation,
     is_compound,
+    is_version,
     names_in,
 )
 from ctxrepair.check.leftovers.reading.paths import FileKind, name_likeness, stem_of
@@ -63,6 +64,8 @@ def find_companions(search: TextSearch, habits: Habits, on_lines: list[Leftover]
     # 3. Describe them.
     telling_names = []
     for name in dict.fromkeys(enclosing + stems + edited[:MOST_NAMES_IN_REASON]):
+        if is_version(name):  # the index knows that a file has its numbers, and not in what order
+            continue
         if name in stems or is_compound(name) or words.rarity(name) >= RARITY_IN_REASON:
             telling_names.append(name)
     for path in paths:
@@ -139,10 +142,12 @@ def _explain(
     if bond:
         touched, record = bond
         habit = Reason(ReasonKind.USUAL_COMPANION, count=record.together, total=record.total)
-        if record.together > 1 and (record.together >= SHARE_OF_HABIT * record.total or not shared_names):
+        is_habit = record.together >= SHARE_OF_HABIT * record.total
+        # A plain word may be chance, however rare.
+        if record.together > 1 and (is_habit or not any(map(is_compound, shared_names))):
             return touched, habit
     if shared_names:
-        rarest = sorted(shared_names, key=search.words.rarity, reverse=True)
+        rarest = sorted(shared_names, key=lambda name: (not is_compound(name), -search.words.rarity(name)))
         return cause, Reason(ReasonKind.SHARED_NAMES, names=tuple(rarest[:2]))
     if bond:
         return bond[0], habit

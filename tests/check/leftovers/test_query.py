@@ -107,3 +107,30 @@ def test_the_plainest_cases_warn_in_a_project_of_any_size(repo):
 def test_a_first_commit_leaves_nothing_behind(repo):
     first = repo.commit({"a.py": LOADER, "README.md": README})
     assert places(check(repo, commit=first, top=10)) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [
+        ("shop/cart.py", "from __future__ import annotations"),
+        ("shop/cart.py", "from shop import annotations  # noqa: F401"),
+        ("shop/__init__.py", "from shop.typing import annotations"),
+    ],
+)
+def test_an_import_that_needs_no_use_is_never_called_unused(repo, path, line):
+    repo.commit({path: f"{line}\n\n\ndef total(cart):\n    log(cart, annotations)\n    return sum(cart)\n"})
+    repo.edit(path, "    log(cart, annotations)\n", "")
+    repo.git("add", "-A")
+    reasons = [reason for each in repo.json("check", "--top", "0")["results"] for reason in each["reasons"]]
+    assert "the last use of annotations is gone" not in reasons
+
+
+def test_a_file_with_the_numbers_of_a_version_is_not_said_to_use_it(repo):
+    notes = "Clause 3 of 4: keep 0 or 1 copies.\n"
+    repo.commit(
+        {"go.mod": "module shop\n\nrequire yaml v3.0.1\n", "LICENSE.txt": notes, "docs/terms.md": notes}
+    )
+    repo.edit("go.mod", "v3.0.1", "v3.0.4")
+    repo.git("add", "-A")
+    reasons = [reason for each in repo.json("check", "--top", "0")["results"] for reason in each["reasons"]]
+    assert not [reason for reason in reasons if "3.0." in reason]

@@ -22,6 +22,9 @@ MOST_DEFINITIONS = 3  # such as a prototype, a body, and one more for another pl
 MOST_ROWS_IN_OWN_FILE = 6
 LONGEST_IMPORT = 40  # lines
 _AFTER_BOUND_NAME = re.compile(r"""\s*([,;})=]|$|from\b|"$| ")""")
+_KEPT_ON_PURPOSE = re.compile(
+    r"^from __future__ |\bimport (\w+) as \1\b|noqa|nolint|eslint-disable|unused-import"
+)
 _HIDING_WORDS = frozenset(("private", "static", "let", "var", "const", "val", "#define"))
 _SHOWING_WORDS = frozenset(("public", "protected", "export", "pub", "override", "extern"))
 
@@ -57,11 +60,18 @@ def _only_definitions(
             definitions.append(mention)
         elif kind != FileKind.DOCS and not is_comment(search.lines(mention.path)[mention.row]):
             return []
-    if len(definitions) > MOST_DEFINITIONS:
+    if len(definitions) > MOST_DEFINITIONS or any(_needs_no_use(each, search) for each in definitions):
         return []
     if any(search.diff.is_written(mention.path, mention.row) for mention in definitions):
         return []
     return definitions
+
+
+def _needs_no_use(definition: NameMention, search: TextSearch) -> bool:
+    """An import that is there for its effect, or to pass the name on."""
+    line = search.lines(definition.path)[definition.row]
+    is_exported = is_import(line) and definition.path.endswith("__init__.py")
+    return is_exported or bool(_KEPT_ON_PURPOSE.search(line))
 
 
 def _is_test_itself(definition: NameMention, dropped: DroppedName, search: TextSearch) -> bool:
