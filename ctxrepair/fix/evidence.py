@@ -25,7 +25,7 @@ class Worth(NamedTuple):
 
 
 # `make figure-ensemble` fits these, and prints this line.
-FITTED = Worth(first_choice=-2.05, rank=-1.16, windows=1.84, members=0.53, review=0.04, unsound=-3.48)
+FITTED = Worth(first_choice=-2.37, rank=-1.2, windows=1.99, members=0.68, review=-0.17, unsound=-3.68)
 
 
 @dataclass(frozen=True)
