@@ -142,3 +142,13 @@ def test_quickfix(repo):
     repo.commit({"a.py": "def area(width, height):\n    return width * heigth\n"})
     shown = repo.ctx("fix", "a.py:2", *EDITS, "--top", "1", "--format", "quickfix").stdout
     assert shown.startswith("a.py:2:24: 1. replaces `heigth` with `height`")
+
+
+def test_in_a_long_method_the_line_that_crashed_is_searched_first(repo, ask):
+    steps = "".join(f"    row[{number}] = scale(row[{number}], width + {number})\n" for number in range(15))
+    repo.commit({"table.py": f"def fill(row, width):\n{steps}    if width.closed:\n        return row\n"})
+    error = (
+        'Traceback (most recent call last):\n  File "table.py", line 17, in fill\n    if width.closed:\n'
+        "OSError: the device is gone\n"
+    )
+    assert ask(None, error=error).results[0].patch.line == 17

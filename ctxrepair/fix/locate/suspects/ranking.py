@@ -17,7 +17,7 @@ UNCOMMITTED = 30
 LAST_COMMIT = 5  # unless the test is newer still
 UNCOMMITTED_LINE = 10  # within its method
 # Few of those bugs were crashes. This is for where one was raised, unless the code throws there on purpose.
-CRASH = 4
+CRASH = 4  # for the method, and again for the line within it
 
 # The model knows only methods. These are the odds, against all of them together, of code that is in none.
 RAISES_OUTSIDE_METHODS = 2.0
@@ -48,7 +48,11 @@ def line_chances(evidence: Evidence, method: int, lines: list[int]) -> list[floa
     """Of some lines of a method, given that the fault is on one of them."""
     features = line_features(evidence, method, lines)
     line_scores = scores(load_locator_model().lines, features)
-    chances: list[float] = shares(line_scores + np.log(UNCOMMITTED_LINE) * features["uncommitted"]).tolist()
+    line_scores += np.log(UNCOMMITTED_LINE) * features["uncommitted"]
+    innermost = [case.steps[0] for case in evidence.cases if case.steps]
+    crashes = [step.frame.line for step in innermost if step.method == method and not step.throws]
+    line_scores += np.log(CRASH) * np.isin(lines, crashes)
+    chances: list[float] = shares(line_scores).tolist()
     return chances
 
 
