@@ -70,6 +70,11 @@ def with_projects(clones: Path, rows: list[Row]) -> Iterator[tuple[Project, Row]
             yield project, row
 
 
+def is_faulty_file(path: str, row: Row) -> bool:
+    """Defects4J's paths start at the module, which in some commits is a folder of the repository."""
+    return f"/{path}".endswith(f"/{row['path']}")
+
+
 def locate(clones: Path, project: Project, row: Row) -> Outcome:
     locator = Locator(project, buggy_snapshot(project, row), on_disk=False)
     search = FailureSearch(locator, trigger_text(clones, row))
@@ -81,10 +86,12 @@ def locate(clones: Path, project: Project, row: Row) -> Outcome:
     in_trace = [index.method_at(*frame) for failure in search.failures for frame in failure.frames]
     traced = [index.method(method) for method in dict.fromkeys(in_trace) if method is not None]
 
-    answer = (row["path"], row["method_name"])
     ranks = []
     for places in (ranked, traced):
-        found = [rank for rank, place in enumerate(places, 1) if (place.path, place.name) == answer]
+        found = []
+        for rank, place in enumerate(places, 1):
+            if is_faulty_file(place.path, row) and place.name == row["method_name"]:
+                found.append(rank)
         ranks.append(min(found, default=float("inf")))
     return Outcome(row["bug"], *ranks)
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from benchmarks.locator.defects4j import (
     Row,
     buggy_snapshot,
+    is_faulty_file,
     sample_of,
     trigger_text,
     usable_rows,
@@ -47,13 +48,13 @@ def suggest(clones: Path, project: Project, row: Row, checkouts: Path) -> Outcom
     run = timed_run([*command, "--models", "edits", "--json"], checkout, os.environ)
     results = json.loads(run.output)["results"] if run.exit_code == 0 else []
 
-    buggy = split_lines(decode((checkout / row["path"]).read_bytes()).text)
     wanted = _edit_between(*(_version(clones, row, side) for side in ("before", "after")))
-    ranks = [
-        result["rank"]
-        for result in results
-        if result["path"] == row["path"] and _edit_between(buggy, _patched(buggy, result)) == wanted
-    ]
+    ranks = []
+    for result in results:
+        if is_faulty_file(result["path"], row):
+            buggy = split_lines(decode((checkout / result["path"]).read_bytes()).text)
+            if _edit_between(buggy, _patched(buggy, result)) == wanted:
+                ranks.append(result["rank"])
     return Outcome(row["bug"], row["one_line"] == "1", min(ranks, default=float("inf")), run.cost.cpu_seconds)
 
 

@@ -17,6 +17,8 @@ from ctxrepair.syntax.words import words
 MOST_REASONS = 3
 MOST_WORDS = 2
 RARE_SHARE = 0.02  # of the methods; a word that more of them have is no evidence
+# Rare in code, and so they look telling, but any sentence has them.
+_FILLERS = frozenset(words("and are but can for from has have its not that the then this was when with"))
 SURELY_CALLED = 0.25  # less than this is a name that many methods share
 
 
@@ -88,7 +90,7 @@ def _rare_shared_words(evidence: Evidence, method: int) -> tuple[str, ...]:
     lines = [evidence.text_at(Frame(place.path, line)) for line in range(place.line, place.end_line + 1)]
     said = {*title_words(evidence), *words(evidence.message)}
     said.update(word for word, share in own_words(evidence).items() if share > 0.5)
-    shared = sorted(said.intersection(words("\n".join(lines))).difference(words(place.name)))
+    shared = sorted(said.intersection(words("\n".join(lines))).difference(words(place.name), _FILLERS))
     bag = index.bags["words"]
     users = {word: bag.overlap(terms_of("words", [word])).frequency[0] for word in shared}
     rare = [word for word in shared if 0 < users[word] <= RARE_SHARE * len(index)]
