@@ -18,7 +18,7 @@ MOST_REASONS = 3
 MOST_WORDS = 2
 RARE_SHARE = 0.02  # of the methods; a word that more of them have is no evidence
 # Rare in code, and so they look telling, but any sentence has them.
-_FILLERS = frozenset(words("and are but can for from has have its not that the then this was when with"))
+_FILLERS = frozenset(words("and are but can for from has have its not should that the this was when with"))
 SURELY_CALLED = 0.25  # less than this is a name that many methods share
 
 
