@@ -13,6 +13,7 @@ from ctxrepair.fix.members.chat.replies import Code
 from ctxrepair.fix.members.member import Bug, Lines
 from ctxrepair.fix.members.replacements import as_replacement
 from ctxrepair.fix.validity import SyntaxCheck
+from ctxrepair.syntax.extract import definitions
 from ctxrepair.syntax.languages import language_named
 from ctxrepair.syntax.lexer import Tokens, find_tokens_between_comments
 
@@ -40,14 +41,27 @@ def replacement_in(syntax: SyntaxCheck, code: Code) -> Lines | None:
     if code.is_whole and END_MARK not in marks:
         ends.append(len(lines))
     readings = [(start, end) for start, end in product(starts, ends) if start <= end]
+    header = _header_above(syntax)
     for start, end in sorted(readings, key=lambda reading: reading[1] - reading[0]):
         kept = [tokens for row, tokens in written.items() if start <= row < end]
         if not kept and len(written) == 1:
             continue  # a single line is meant as the fix, even if its neighbour is the same
+        if header in kept:
+            continue  # the method was written anew, and would stand inside itself
         replacement = as_replacement(bug, "\n".join(lines[start:end]))
         if not _is_rewrite(bug, kept, above, below) and syntax.passes(replacement):
             return replacement
     return None
+
+
+def _header_above(syntax: SyntaxCheck) -> Tokens:
+    """The line that names the method around the bug; empty if there is none above it."""
+    bug = syntax.bug
+    method = definitions(syntax.parsed).method_at(bug.line)
+    if method is None:
+        return ()
+    lines = _code_lines(bug, bug.lines[method.line - 1 : bug.line - 1]).values()
+    return next((line for line in lines if method.name in line), ())
 
 
 def _code_lines(bug: Bug, lines: Lines | list[str]) -> CodeLines:

@@ -61,6 +61,7 @@ def test_only_the_fix_is_taken(reply):
         "```",
         f"<think>It is\n```\n{FIX}\n```",
         FIXED.replace("sum(", "fsum(").replace("debug", "info"),
+        "def mean(values, default):\n    return fsum(values) / len(values) if values else default",
     ],
 )
 def test_what_holds_no_fix_gives_none(reply):
