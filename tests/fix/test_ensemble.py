@@ -60,11 +60,11 @@ def test_a_high_rank_and_agreement_between_windows_both_count():
 
 
 def test_members_that_agree_lift_a_suggestion():
-    found = ensemble_of(
-        Scripted("edits", {None: ["1", "x + 2"]}, calibrated=True), Scripted("t5", {"2/2": ["x+2"]})
-    ).candidates(BUG)
+    edits = Scripted("edits", {None: ["1", "x + 2"]}, calibrated=True)
+    models = [Scripted(name, {"2/2": ["x+2"]}) for name in ("t5", "chat")]
+    found = ensemble_of(edits, *models).candidates(BUG)
     assert values(found) == ["x + 2", "1"]
-    assert found[0].votes == (("edits", None), ("t5", "2/2"))
+    assert found[0].votes == (("edits", None), ("t5", "2/2"), ("chat", "2/2"))
 
 
 def test_the_original_and_what_does_not_parse_are_dropped():
@@ -107,14 +107,16 @@ def test_chances_add_up_to_less_than_one_however_many_propose():
 
 
 def test_a_models_nonsense_does_not_push_out_a_good_fix(repo, ctx, chat_server):
-    answers = iter(["return depth", "return 0", "return width", "return None", "return 1", "return -width"])
+    answers = iter(
+        ["return depth * span", "return 0", "return width", "return None", "return 1", "return -width"]
+    )
     chat_server(lambda _: fenced(next(answers)))
     filler = "".join(f"    log({number})\n" for number in range(45))
     repo.commit({"a.py": f"def area(width, height):\n{filler}    return width * heigth\n{filler}"})
     results = ctx("fix", "a.py:47", "--models", "edits,local", "--top", "0", "--json").json["results"]
     assert results[0]["replacement"] == "    return width * height\n"
     of_model = [result["replacement"].strip() for result in results if "local" in result["sources"]]
-    assert of_model[-1] == "return depth"  # a name that is not in scope
+    assert of_model[-1] == "return depth * span"  # more names that are not in scope than the bug has
 
 
 def test_a_member_that_fails_is_named_and_the_rest_answer():

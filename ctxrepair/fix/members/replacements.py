@@ -58,6 +58,8 @@ def _without_blank_ends(lines: list[str]) -> list[str]:
 
 
 def _rows_that_start_in_a_string(bug: Bug, lines: list[str]) -> set[int]:
+    if not bug.language:  # a training example names none
+        return set()
     text = "\n".join(lines)
     rows: set[int] = set()
     for start, end in token_spans(language_named(bug.language), text):
