@@ -29,4 +29,4 @@ def test_a_sentence_follows_its_values(reason, expected):
 def test_every_kind_has_its_own_sentence_and_is_documented():
     manual = "".join((DOCS / page).read_text() for page in ("usage.md", "hook.md", "failures.md"))
     assert [kind for kind in ReasonKind if f"`{kind}`" not in manual] == []
-    assert len({sentence(Reason(kind)) for kind in ReasonKind}) == len(ReasonKind)
+    assert len({sentence(Reason(kind, names=("Cart", "Base"))) for kind in ReasonKind}) == len(ReasonKind)

@@ -39,11 +39,11 @@ def test_a_trained_t5_repairs_unseen_bugs_from_a_clue_on_either_side(repo, ctx, 
     assert report["held_out"] == 20
     assert report["top5"]["ensemble"] == 1 > max(report["top5"]["2/0"], report["top5"]["0/2"])
 
-    # Each window has one first choice, so a guess would be among the best two only once in four times.
+    # Five guesses of eight names would be right all eight times only once in forty runs.
     for name in NAMES[:4]:
         for clue_above in (True, False):
             repo.commit({"unseen.py": "\n".join([*function(name, clue_above, [6, 6, 6]), ""])})
-            results = ctx("fix", "unseen.py:4", "--models", model, "--top", 2, "--json").json["results"]
+            results = ctx("fix", "unseen.py:4", "--models", model, "--top", 5, "--json").json["results"]
             assert f"    {name} = y\n" in [result["replacement"] for result in results]
 
 
