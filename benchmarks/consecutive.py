@@ -23,7 +23,7 @@ def measure(clone: ScratchClone, files: str, count: int) -> str:
     checks, ctags_runs = [], []
     for commit in commits:
         clone.run(f"git read-tree -m -u HEAD {commit}")
-        checks.append(clone.run("git ctx check").cpu_seconds)
+        checks.append(clone.run("git ctx check", may_pass_over=True).cpu_seconds)  # some commits are bulk
         ctags_runs.append(clone.run(f"ctags --options=NONE -f ../tags {files}").cpu_seconds)
         clone.run(f"git reset -q --soft {commit}")
 

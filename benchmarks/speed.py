@@ -53,9 +53,10 @@ class ScratchClone:
         self.run("git status --short")
         self.run("git config user.name Bench && git config user.email bench@example.com")
 
-    def run(self, command: str) -> Cost:
+    def run(self, command: str, may_pass_over: bool = False) -> Cost:
         done = timed_run(["sh", "-c", f"exec 2>&1; {command}"], self.folder, self.environment)
-        if done.exit_code or "is not checked" in done.output:  # a check that stood aside would look fast
+        stood_aside = "is not checked" in done.output  # such a check would look fast
+        if done.exit_code or (stood_aside and not may_pass_over):
             raise SystemExit(f"`{command}` failed:\n{done.output}")
         return done.cost
 
