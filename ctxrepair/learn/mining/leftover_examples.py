@@ -27,7 +27,7 @@ from ctxrepair.repo import log
 from ctxrepair.repo.log import Commit
 from ctxrepair.store.arrays import Arrays
 
-VERSION = 2  # raise it with any change to the generators or their features
+VERSION = 3  # raise it with any change to the generators or their features
 LONGEST_HISTORY = 7000  # commits
 HIDDEN_PER_COMMIT = 2
 FOLLOW_UPS_PER_COMMIT = 2  # at most; few projects have so many

@@ -81,7 +81,7 @@ class ProjectSearch:
                 passages.append(text.lines_at(position, before=0, after=NAMESAKE_LINES))
 
         spellings = []
-        for name in _lone_names(site, [name for name in used if not hits[name]]):
+        for name in lone_names(site, [name for name in used if not hits[name]])[:MOST_RESPELT]:
             spellings += text.spelt_like(name)
         return ProjectContext(
             passages=passages,
@@ -223,7 +223,7 @@ def _receivers(site: BugSite) -> set[str]:
     return receivers
 
 
-def _lone_names(site: BugSite, names: list[str]) -> list[str]:
+def lone_names(site: BugSite, names: list[str]) -> list[str]:
     """Those that the rest of the file lacks too, and that may therefore be misspelt."""
     in_file = {*site.above, *site.below, *site.language.builtins}
-    return [name for name in names if name not in in_file][:MOST_RESPELT]
+    return [name for name in names if name not in in_file]

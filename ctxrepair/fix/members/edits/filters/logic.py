@@ -100,10 +100,10 @@ def count_open_ends(site: BugSite, candidate: Tokens) -> int:
     """1 if it stands at the end of a method that owes a value, and can end without giving one."""
     if site.language.name not in _MUST_RETURN or not site.method or site.bug.insert:
         return 0
-    if without_breaks(site.method_below) != ("}",) or token_at(site.tokens, 1) != "return":
+    owes_value = bool(site.method.returns) and site.method.returns not in _NO_VALUE
+    if not owes_value or token_at(site.tokens, 1) != "return" or "else" in candidate:
         return 0
-    if not site.method.returns or site.method.returns in _NO_VALUE or "else" in candidate:
+    if without_breaks(site.method_below) != ("}",):
         return 0
-    return int(
-        not any(line[0] == site.tokens[0] and token_at(line, 1) in EXITS for line in lines_of(candidate))
-    )
+    outermost = [line for line in lines_of(candidate) if line[0] == site.tokens[0]]
+    return int(not any(token_at(line, 1) in EXITS for line in outermost))

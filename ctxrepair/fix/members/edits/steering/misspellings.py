@@ -7,6 +7,7 @@ working tree it is common.
 from collections.abc import Iterator
 
 from ctxrepair.fix.members.edits.context.bug_context import BugContext
+from ctxrepair.fix.members.edits.context.search import lone_names
 from ctxrepair.fix.members.edits.steering.code import DOTS, Code
 from ctxrepair.fix.members.edits.steering.names import respellings_of
 from ctxrepair.fix.symptoms.symptom import Kind, Symptom
@@ -19,11 +20,9 @@ def misspellings(context: BugContext) -> Iterator[Symptom]:
     """Names that no other code has, though it has one much like them."""
     site = context.site
     code = Code(site)
-    elsewhere = {*site.above, *site.below, *site.language.builtins}
-    for name in dict.fromkeys(filter(site.is_name, site.tokens)):
-        # A name that was not sought in the project may well be there.
-        if name in elsewhere or context.project.uses.get(name) != 0:
-            continue
+    # A name that was not sought in the project may well be there.
+    unused = [name for name in dict.fromkeys(site.tokens) if context.project.uses.get(name) == 0]
+    for name in lone_names(site, list(filter(site.is_name, unused))):
         position = code.find(name)[0]
         if code.at(position - 1) in DOTS:
             symptom = Symptom(Kind.UNKNOWN_MEMBER, name, guessed=True)  # a library may have it
