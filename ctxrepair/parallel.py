@@ -31,8 +31,11 @@ def map_in_processes(function: Callable[[T], R], jobs: Sequence[T]) -> Iterator[
         yield from map(function, jobs)
         return
     from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import active_children, get_context
+    from multiprocessing import active_children, current_process, get_context
 
+    if current_process().daemon:  # as a worker of the caller's own pool is, which may have no children
+        yield from map(function, jobs)
+        return
     with _nothing_of_the_users_to_import():
         pool = ProcessPoolExecutor(workers, get_context(START_METHOD), _start_worker)
     others = set(active_children())

@@ -91,3 +91,23 @@ def test_spawned_workers_run_neither_the_users_script_nor_the_repository(repo, t
     done = repo.run(sys.executable, script)
     assert (done.returncode, done.stdout.split()) == (0, ["started", "59"]), done.stderr
     assert not (repo.path / "ran").exists()
+
+
+IN_A_POOL = """
+import multiprocessing
+from ctxrepair import parallel
+from ctxrepair.api import Workspace
+parallel.cores = lambda: 2
+
+def count(folder):
+    return len(Workspace(folder).impact(["f0"], top=0).results)
+
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply(count, ["."]))
+"""
+
+
+def test_the_api_works_in_a_worker_of_the_callers_pool(repo):
+    repo.commit(FILES)
+    done = repo.run(sys.executable, "-c", IN_A_POOL)
+    assert (done.stdout, done.stderr) == ("59\n", "")
