@@ -100,7 +100,7 @@ from ctxrepair.api import Workspace
 parallel.cores = lambda: 2
 
 def count(folder):
-    return len(Workspace(folder).impact(["f0"], top=0).results)
+    return len(Workspace(folder).impact("f0", top=0).results)
 
 with multiprocessing.get_context("fork").Pool(1) as pool:
     print(pool.apply(count, ["."]))
@@ -110,4 +110,4 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 def test_the_api_works_in_a_worker_of_the_callers_pool(repo):
     repo.commit(FILES)
     done = repo.run(sys.executable, "-c", IN_A_POOL)
-    assert (done.stdout, done.stderr) == ("59\n", "")
+    assert (done.returncode, done.stdout) == (0, "59\n"), done.stderr
