@@ -10,6 +10,7 @@ import marshal
 import os
 import re
 import sqlite3
+import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -150,6 +151,8 @@ class Cache:
         if self._connection is None or self._opened_by != os.getpid():
             self.folder.mkdir(parents=True, exist_ok=True)
             connection = sqlite3.connect(self._database, SECONDS_TO_WAIT_FOR_LOCK, check_same_thread=False)
+            # Only Python's cycle collector would close it, by when a server may have opened thousands.
+            weakref.finalize(self, connection.close)
             if not self._database.stat().st_size:
                 connection.execute("PRAGMA auto_vacuum = FULL")  # so that the file shrinks when trimmed
             connection.execute("PRAGMA synchronous = OFF")

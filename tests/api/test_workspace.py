@@ -1,5 +1,8 @@
 """The Python API."""
 
+import gc
+
+import psutil
 import pytest
 from samples import LOOP, edit_one_twin
 
@@ -30,3 +33,17 @@ def test_a_workspace_follows_the_files_and_the_settings(bank, capsys):
     assert (len(notices), capsys.readouterr().err) == (1, "")
     bank.git("config", "ctx.exclude", "*.java")
     assert len(workspace.impact("later").results) == 1
+
+
+def test_calls_leave_no_files_open(bank):
+    workspace = Workspace(bank.path)
+    counts = []
+    gc.disable()  # a server seldom runs the cycle collector
+    try:
+        for number in range(5):
+            workspace.unsaved = {"loop.py": f"def turn_{number}():\n    pass\n"}
+            workspace.check(worktree=True)
+            counts.append(len(psutil.Process().open_files()))
+    finally:
+        gc.enable()
+    assert counts[-1] == counts[1]
