@@ -15,7 +15,7 @@ from ctxrepair.store.cache import Cache, digest
 from ctxrepair.store.packing import pack, unpack
 from ctxrepair.syntax.languages import language_in, language_named
 
-VERSION = 10  # of the parsed rows: raise it with any change to `syntax` or `columns` that alters them
+VERSION = 11  # of the parsed rows: raise it with any change to `syntax` or `columns` that alters them
 FILES_PER_JOB = 25
 CONTEXT_DIGITS = 12  # enough to tell apart the few contexts that one version of a file ever has
 DERIVED = ("graph", "norm")  # tables that are computed from the whole, and belong to no file

@@ -15,18 +15,33 @@ from ctxrepair.syntax.language import (
     text_of,
 )
 from ctxrepair.syntax.languages.preprocessor import without_conditionals
+from ctxrepair.syntax.nodes import ancestors
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 
 def _imports(node: Node, _path: str) -> Iterator[Import]:
-    if node.type == "using_directive":
-        yield import_of(field_text(node, "name") or EVERYTHING, text_of(node.named_children[-1]))
-    else:  # a namespace sees into those around it
-        parts = field_text(node, "name").split(".")
-        for end in range(len(parts) - 1, 0, -1):
-            yield Import(EVERYTHING, dotted(*parts[:end]), implied=True)
+    if node.type != "using_directive":  # a namespace sees into those around it
+        for outer in _with_outer_namespaces(field_text(node, "name"))[1:]:
+            yield Import(EVERYTHING, outer, implied=True)
+        return
+    alias, name = field_text(node, "name"), text_of(node.named_children[-1])
+    yield import_of(alias or EVERYTHING, name)
+    if not alias:  # inside `namespace Shop`, `using Tax` may mean `Shop.Tax`
+        for outer in _with_outer_namespaces(_namespace_around(node)):
+            yield Import(EVERYTHING, dotted(outer, name), implied=True)
+
+
+def _with_outer_namespaces(name: str) -> list[str]:
+    """`A.B` gives itself and `A`."""
+    parts = name.split(".") if name else []
+    return [dotted(*parts[:end]) for end in range(len(parts), 0, -1)]
+
+
+def _namespace_around(node: Node) -> str:
+    namespaces = [outer for outer in ancestors(node) if outer.type.endswith("namespace_declaration")]
+    return dotted(*[field_text(namespace, "name") for namespace in reversed(namespaces)])
 
 
 def _parameter(node: Node) -> Parameter | None:
