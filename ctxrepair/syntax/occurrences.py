@@ -76,6 +76,7 @@ _KEY_FIELDS = {
     "element_value_pair": "key",
     "field_initializer": "field",
     "field_pattern": "name",
+    "type_binding": "name",
 }
 _WITH_KEYS = {  # a node that makes an object -> the field that names its type
     "composite_literal": "type",

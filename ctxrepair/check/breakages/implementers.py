@@ -16,8 +16,9 @@ from ctxrepair.index.outlines import ChangedOutlines
 from ctxrepair.index.places import Place
 from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.outline import DeclarationKind
+from ctxrepair.syntax.recovery import readable
 
-_GETS_METHODS_UNSEEN = re.compile(r"\bby \w|\benum\b|@(Data|Value|Getter|Setter|Delegate)\b")
+_GETS_METHODS_UNSEEN = re.compile(r"\bby \w|\b(enum|partial)\b|@(Data|Value|Getter|Setter|Delegate)\b")
 
 
 def lacking_methods(
@@ -26,6 +27,8 @@ def lacking_methods(
     """Of a class and of its heirs. `explained` are the paths and method names that have a warning already."""
     after, ancestry = versions.after, versions.probe.lookups.ancestry
     language = file.new.parsed.language
+    if language.family == "c" and readable(file.new.parsed).unread:  # a prototype may seem to be a member
+        return
     for scope in _with_heirs(after, ancestry, classes_called(after, class_name, file.path)):
         path = after.entries[after.scope_file[scope]].path
         missing = _missing(after, ancestry, scope, language)
@@ -111,7 +114,7 @@ def place_of_class(index: Index, scope: int) -> Place | None:
 
 
 def _gets_methods_unseen(place: Place, lines: tuple[str, ...]) -> bool:
-    """From a delegate, from Lombok, or in the bodies of an enum's members."""
+    """From a delegate, from Lombok, from a generated part of it, or in the bodies of an enum's members."""
     heading = "\n".join(lines[place.line - 1 : place.end_line]).partition("{")[0]
     return bool(_GETS_METHODS_UNSEEN.search(heading))
 

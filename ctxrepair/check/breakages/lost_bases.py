@@ -83,6 +83,9 @@ def uses_of_lost_base(versions: Versions, lost: LostBase) -> Iterator[Result]:
     family = scopes + ancestry.scope[np.isin(ancestry.ancestor, scopes)].tolist()
     if not scopes or any(map(versions.has_library_base, family)):
         return
+    ancestors = ancestry.ancestor[np.isin(ancestry.scope, scopes)]
+    if hashed(lost.base) in versions.after.scopes.name[ancestors]:  # by way of a new base
+        return
     members = {name: place for name, place in lost.members.items() if _is_lost(versions, place, family)}
     for reference in _unanswered_in(versions, family):
         if reference.name in members and versions.is_warned_of(reference.path):

@@ -22,6 +22,8 @@ _OTHER_DECORATOR = re.compile(
     r"^\s*@(?![\w.]*(method|override|overload|cache|contextmanager|wraps|final|deprecated)\b)", re.MULTILINE
 )
 _WRITES_CONSTRUCTORS = re.compile(rb"import lombok|\brecord\s+\w+\s*[(<]|\busing \w+::")
+_PRIMARY_CONSTRUCTOR = re.compile(rb"\b(class|struct)\s+\w+(<[\w, ]+>)?\s*\(")
+_EXTENSION_BLOCK = re.compile(rb"\bextension\s*(<[\w, ]+>)?\(")  # its methods get one more parameter
 _HAS_DECLARED_TYPE = re.compile(r"[\w$# ]+: ")  # as in `handle: Handler = (a, b) =>`, where it decides
 _CALLS_OF_BASE = ("super", "base", "this", "__init__")
 
@@ -89,14 +91,21 @@ def _is_out_of_sight(versions: Versions, reshaping: Reshaping) -> bool:
         return True
     if any(_HAS_DECLARED_TYPE.match(header_of(file.new, new)) for new in reshaping.new):
         return True
+    if language.name == "csharp" and _EXTENSION_BLOCK.search(file.new.parsed.code):
+        return True
     if old.is_constructor:
         inherits_one = not reshaping.new and language.name not in ("java", "csharp")
-        return inherits_one or bool(_WRITES_CONSTRUCTORS.search(file.new.parsed.code))
+        return inherits_one or _writes_constructors(language, file.new.parsed.code)
     if not language.overloads or not old.scope.is_class:
         return False
     was_override = any(says_override(header_of(file.old, method)) for method in reshaping.old)
     lost_overload = len(reshaping.new) < len(reshaping.old)
     return (was_override or lost_overload) and versions.may_inherit(old.name, old.scope.name, file.path)
+
+
+def _writes_constructors(language: Language, code: bytes) -> bool:
+    is_primary = language.name == "csharp" and _PRIMARY_CONSTRUCTOR.search(code)
+    return bool(is_primary or _WRITES_CONSTRUCTORS.search(code))
 
 
 def _is_plain_call(answer: Answer) -> bool:

@@ -11,7 +11,7 @@ from ctxrepair.check.breakages.import_lines import (
     end_of_imports,
     insertion_of,
 )
-from ctxrepair.check.breakages.project_name import ProjectName, lacks_header, top_level
+from ctxrepair.check.breakages.project_name import ProjectName, lacks_header, package_of, top_level
 from ctxrepair.check.breakages.unbound_names import binds
 from ctxrepair.check.breakages.warnings import warning
 from ctxrepair.check.change import Change
@@ -34,6 +34,7 @@ _IN_VIEW_OF_SOME_PYTHON = re.compile(
     "_|WindowsError|StandardError|apply|basestring|buffer|cmp|display|execfile|file|get_ipython|intern|long"
     "|ngettext|profile|raw_input|reduce|reload|reveal_type|unichr|unicode|xrange"
 )
+_RUNNER_WITH_GLOBALS = re.compile(r"^:(vitest|@jest|mocha|jasmine|qunit|bun)\b")
 _IS_MODULE = re.compile(rb"^(import|export)\b|\brequire\(", re.MULTILINE)
 
 
@@ -127,7 +128,7 @@ class _Name:
         return len(methods) + len(self._name.index.declarations_named(name)) > len(self._name.homes)
 
     def _wildcard_may_bring_it(self, outline: Outline) -> bool:
-        wildcards = [item.module for item in outline.imported if item.local == EVERYTHING and item.binds]
+        wildcards = _wildcards_of(outline)
         if self._language.name == "rust":  # the tests' `use super::*` brings only the file's own names
             return bool(
                 re.search(rb"^(pub\S* )?use .*\*|use (?!super::\*).*\*", outline.parsed.code, re.MULTILINE)
@@ -135,12 +136,8 @@ class _Name:
         if self._language.reexports or not self._name.homes:
             return bool(wildcards)
 
-        own_package = re.search(rb"^\s*(?:package|namespace) ([\w.]+)", outline.parsed.code, re.MULTILINE)
-        in_view = {*wildcards, own_package[1].decode() if own_package else "", ""}
-        modules = {
-            self._name.index.entries[self._name.index.file_numbers[home.path]].module
-            for home in self._name.homes
-        }
+        in_view = {*wildcards, package_of(outline.parsed), ""}
+        modules = self._name.modules
         if self._language.name == "csharp":
             is_global = any(is_used_globally(self._change, module) for module in modules)
             return (
@@ -162,7 +159,6 @@ class _Name:
     def _others_import_it(self) -> bool:
         """False if another file uses it with no import, which shows that none is needed."""
         name = self._use.name
-        homes = {_package_path(home.path) for home in self._name.homes}
         for path in self._name.witnesses():
             if not (parsed := self._change.parsed(path)):
                 continue
@@ -170,14 +166,24 @@ class _Name:
             for item in outline.imported:
                 if item.local == name and item.binds and not self._example:
                     self._example = Example(path, outline, item)
-            sees_home = outline.wildcards or (not self._language.reexports and _package_path(path) in homes)
+            sees_home = self._may_see_home(path, outline)
             is_used = any(found.role is Role.BARE for found in find_occurrences(parsed, [name]))
             if is_used and not sees_home and name not in outline.imports and not binds(parsed, name):
                 return False
         return True
 
+    def _may_see_home(self, path: str, outline: Outline) -> bool:
+        """For another file. One that cannot, and yet has the name, takes it from a library."""
+        if self._language.name == "csharp":
+            in_view = {*_wildcards_of(outline), package_of(outline.parsed)}
+            return not in_view.isdisjoint(self._name.modules)
+        is_beside = _package_path(path) in {_package_path(home.path) for home in self._name.homes}
+        return bool(outline.wildcards) or (is_beside and not self._language.reexports)
+
     def _is_implied(self, item: Import) -> bool:
-        """Another file may import what this one has anyway: a class of its package, or an inherited one."""
+        """Another file may import what this one has anyway: a global, or a class that is in view."""
+        if self._language.family == "ecmascript":
+            return bool(_RUNNER_WITH_GLOBALS.search(item.module))
         if self._language.family != "jvm":
             return False
         is_member = item.module.rpartition(".")[2][:1].isupper()
@@ -208,8 +214,14 @@ class _Name:
         return insertion_of(text, path, outline, self._change.files[path].new_lines, self._use.offset)
 
 
+def _wildcards_of(outline: Outline) -> list[str]:
+    return [item.module for item in outline.imported if item.local == EVERYTHING and item.binds]
+
+
 def is_used_globally(change: Change, namespace: str) -> bool:
-    """By C#'s `global using`, or by a project file."""
+    """By C#'s `global using`, by a project file, or by the SDK's implicit ones."""
+    if namespace.partition(".")[0] == "System":
+        return True
     mentions = read_mentions(change.project, change.new)
     paths = mentions.files_with_all(["global", "using", namespace]) + mentions.files_with_all(
         ["Using", namespace]

@@ -1,11 +1,12 @@
 """What the project shows of a name that a file leaves unbound: where it is defined, and who else uses it."""
 
 import posixpath
+import re
 from functools import cached_property
 
 from ctxrepair.check.breakages.includes import Headers
 from ctxrepair.check.breakages.stakes import definitions_by_name
-from ctxrepair.check.breakages.unbound_names import is_compiled_alone
+from ctxrepair.check.breakages.unbound_names import binds, is_compiled_alone
 from ctxrepair.check.change import Change
 from ctxrepair.index.index import Index
 from ctxrepair.index.mentions import read_mentions
@@ -13,6 +14,7 @@ from ctxrepair.index.outlines import ChangedOutlines
 from ctxrepair.index.places import Place
 from ctxrepair.index.uses.search import files_naming
 from ctxrepair.syntax.languages import language_in
+from ctxrepair.syntax.parse import Parsed
 
 MOST_WITNESSES = 6  # other files that are read to see how the project gets at a name
 
@@ -46,12 +48,28 @@ class ProjectName:
         mentions = read_mentions(change.project, change.new)
         return files_naming(change.project, change.new, mentions, self.word, self.family)
 
+    @cached_property
+    def modules(self) -> set[str]:
+        """Those of its homes, and of the tests' files that define it too, which the index lacks."""
+        index = self.index
+        modules = {index.entries[index.file_numbers[home.path]].module for home in self.homes}
+        for path in self.files_naming():
+            parsed = self.change.parsed(path) if path not in index.file_numbers else None
+            if parsed and binds(parsed, self.word, by_import=False):
+                modules.add(package_of(parsed))
+        return modules
+
     def witnesses(self) -> list[str]:
         """The nearest files first."""
         path = self.file.path
         others = [other for other in self.files_naming() if other != path]
         others.sort(key=lambda other: -len(posixpath.commonpath([other, path])))
         return others[:MOST_WITNESSES]
+
+
+def package_of(parsed: Parsed) -> str:
+    heading = re.search(rb"^\s*(?:package|namespace) ([\w.]+)", parsed.code, re.MULTILINE)
+    return heading[1].decode() if heading else ""
 
 
 def lacks_header(name: ProjectName) -> bool:

@@ -86,9 +86,19 @@ def _is_stranded(versions: Versions, removal: Removal, answer: Answer) -> bool:
         may_come_from_library = Trait.WILDCARD in reference.traits and not removal.successor
         if reference.name in removal.language.builtins or may_come_from_library:
             return False
+    if reference.role is Role.KEY and _is_parameter_of_constructor(removal):
+        return False
     if any(_stands_in(versions, removal, reference, meaning) for meaning in answer.after):
         return False
     return versions.is_warned_of(reference.path)
+
+
+def _is_parameter_of_constructor(removal: Removal) -> bool:
+    """A record's field that became one still takes its keyword."""
+    for method in removal.file.new.methods:
+        if method.is_constructor and removal.name in (parameter.name for parameter in method.parameters):
+            return True
+    return False
 
 
 def _stands_in(versions: Versions, removal: Removal, reference: Reference, meaning: Meaning) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from ctxrepair.check.breakages.missing_imports import is_used_globally
 from ctxrepair.check.breakages.stakes import Removal, definitions_by_name, header_of, says_override
+from ctxrepair.check.breakages.unbound_names import binds
 from ctxrepair.check.breakages.versions import Versions, is_of_every_object
 from ctxrepair.check.change import Change
 from ctxrepair.index.uses.reference import Reference, Trait
@@ -26,6 +27,8 @@ def is_really_gone(versions: Versions, removal: Removal, namesakes: list[Referen
     file = removal.file
     if len(readable(file.new.parsed).unread) > len(readable(file.old.parsed).unread):
         return False
+    if _may_be_misplaced(removal):
+        return False
     if MAKES_NAMES.search(file.new.parsed.code) and not removal.successor:
         return False
     if any(_may_define(versions.change, removal, reference) for reference in namesakes):
@@ -35,6 +38,14 @@ def is_really_gone(versions: Versions, removal: Removal, namesakes: list[Referen
     if removal.owner:
         return _is_member_gone(versions, removal, removal.owner.name)
     return not _passes_on_a_library(removal) and not _is_left_to_the_build(versions.change, removal)
+
+
+def _may_be_misplaced(removal: Removal) -> bool:
+    """Where macros derail the grammar, a definition that stayed may seem to have left its namespace."""
+    parsed = removal.file.new.parsed
+    if removal.language.family != "c" or not readable(parsed).unread:
+        return False
+    return binds(parsed, removal.name, by_import=False)
 
 
 def _may_define(change: Change, removal: Removal, reference: Reference) -> bool:
