@@ -18,7 +18,9 @@ from ctxrepair.syntax.language import Language
 from ctxrepair.syntax.outline import DeclarationKind
 from ctxrepair.syntax.recovery import readable
 
-_GETS_METHODS_UNSEEN = re.compile(r"\bby \w|\b(enum|partial)\b|@(Data|Value|Getter|Setter|Delegate)\b")
+_GETS_METHODS_UNSEEN = re.compile(
+    r"\bby \w|\b(declare|enum|partial)\b|@(Data|Value|Getter|Setter|Delegate)\b"
+)
 
 
 def lacking_methods(
@@ -115,6 +117,8 @@ def place_of_class(index: Index, scope: int) -> Place | None:
 
 def _gets_methods_unseen(place: Place, lines: tuple[str, ...]) -> bool:
     """From a delegate, from Lombok, from a generated part of it, or in the bodies of an enum's members."""
+    if place.path.endswith(".d.ts"):  # where no method has a body
+        return True
     heading = "\n".join(lines[place.line - 1 : place.end_line]).partition("{")[0]
     return bool(_GETS_METHODS_UNSEEN.search(heading))
 

@@ -12,7 +12,7 @@ from ctxrepair.check.breakages.import_lines import (
     insertion_of,
 )
 from ctxrepair.check.breakages.project_name import ProjectName, lacks_header, package_of, top_level
-from ctxrepair.check.breakages.unbound_names import binds
+from ctxrepair.check.breakages.unbound_names import binds, has_unseen_receiver
 from ctxrepair.check.breakages.warnings import warning
 from ctxrepair.check.change import Change
 from ctxrepair.check.leftovers.reading.lines import indentation
@@ -120,6 +120,8 @@ class _Name:
         if not self._language.implicit_self:
             return False
         name = self._use.name
+        if self._language.name == "kotlin" and name[0].islower() and has_unseen_receiver(self._use):
+            return True
         methods = [
             method
             for method in self._name.index.named(name)

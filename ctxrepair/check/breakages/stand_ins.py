@@ -7,6 +7,7 @@ from ctxrepair.check.breakages.stakes import Removal, definitions_by_name, heade
 from ctxrepair.check.breakages.unbound_names import binds
 from ctxrepair.check.breakages.versions import Versions, is_of_every_object
 from ctxrepair.check.change import Change
+from ctxrepair.check.leftovers.reading.lines import CLEAR_DEFINITION, definition_level
 from ctxrepair.index.uses.reference import Reference, Trait
 from ctxrepair.repo.blobs import Hunk
 from ctxrepair.syntax.language import EVERYTHING
@@ -27,7 +28,7 @@ def is_really_gone(versions: Versions, removal: Removal, namesakes: list[Referen
     file = removal.file
     if len(readable(file.new.parsed).unread) > len(readable(file.old.parsed).unread):
         return False
-    if _may_be_misplaced(removal):
+    if _may_be_misplaced(versions.change, removal):
         return False
     if MAKES_NAMES.search(file.new.parsed.code) and not removal.successor:
         return False
@@ -40,12 +41,16 @@ def is_really_gone(versions: Versions, removal: Removal, namesakes: list[Referen
     return not _passes_on_a_library(removal) and not _is_left_to_the_build(versions.change, removal)
 
 
-def _may_be_misplaced(removal: Removal) -> bool:
-    """Where macros derail the grammar, a definition that stayed may seem to have left its namespace."""
-    parsed = removal.file.new.parsed
-    if removal.language.family != "c" or not readable(parsed).unread:
-        return False
-    return binds(parsed, removal.name, by_import=False)
+def _may_be_misplaced(change: Change, removal: Removal) -> bool:
+    """Where the grammar fails, a definition that stayed may be lost, or seem to have left its namespace."""
+    parsed, name = removal.file.new.parsed, removal.name
+    lines = change.files[removal.file.path].new_lines
+    defining = [line for line in lines if name in line and definition_level(line, name) == CLEAR_DEFINITION]
+    if readable(parsed).unread:
+        return bool(defining) or (removal.language.family == "c" and binds(parsed, name, by_import=False))
+    # Kotlin's may take an annotated class for an expression, and report no error.
+    is_at_top = removal.language.name == "kotlin" and not removal.owner
+    return is_at_top and any(re.match(rf"(\w+ )*class {re.escape(name)}\b", line) for line in defining)
 
 
 def _may_define(change: Change, removal: Removal, reference: Reference) -> bool:

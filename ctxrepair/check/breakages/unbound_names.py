@@ -48,6 +48,17 @@ def binds(parsed: Parsed, name: str, by_import: bool = True) -> bool:
     return any(found.role in roles for found in find_occurrences(parsed, [name]))
 
 
+def has_unseen_receiver(use: Occurrence) -> bool:
+    """In a lambda or an extension function of Kotlin, a bare name may be a member of a library's class."""
+    for outer in ancestors(use.node):
+        is_extension = outer.type == "function_declaration" and any(
+            part.type == "." for part in outer.children
+        )
+        if is_extension or outer.type == "lambda_literal":
+            return True
+    return False
+
+
 def is_compiled_alone(path: str) -> bool:
     return path.endswith((".c", ".cc", ".cpp", ".cxx"))
 
