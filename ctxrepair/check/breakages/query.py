@@ -1,13 +1,20 @@
 """All that one change plainly breaks."""
 
+import re
+
 from ctxrepair.check.breakages.duties import touched_classes
 from ctxrepair.check.breakages.modules import names_cut_off
 from ctxrepair.check.breakages.stakes import find_removals, find_reshapings, without_bodies
 from ctxrepair.check.breakages.unbound_names import newly_unbound
 from ctxrepair.check.change import Change
+from ctxrepair.check.leftovers.reading.lines import LONGEST_LINE
 from ctxrepair.impact.reasons import Location
 from ctxrepair.impact.report import Result
 from ctxrepair.index.outlines import ChangedOutlines
+
+_IMPORTS_OR_TESTS = re.compile(
+    rb"(?im)test|assert|expect|describe|require|^(import|from|package|using|#include)"
+)
 
 
 def find_breakages(change: Change) -> list[Result]:
@@ -20,6 +27,7 @@ def find_breakages(change: Change) -> list[Result]:
         warned = {_location(result) for result in results}
         results += [result for result in imports_of_removed_files(change) if _location(result) not in warned]
 
+    results = [result for result in results if not _is_minified(change, result)]
     distinct: dict[tuple[Location | None, str], Result] = {}
     for result in sorted(results, key=lambda result: (not result.certain, _location(result))):
         distinct.setdefault((_location(result), result.target.name), result)
@@ -28,6 +36,12 @@ def find_breakages(change: Change) -> list[Result]:
 
 def _location(result: Result) -> Location | None:
     return result.reason_details[0].location
+
+
+def _is_minified(change: Change, result: Result) -> bool:
+    path, line = _location(result) or (result.method.path, result.line)
+    lines = change.new_texts.lines(path) or ()
+    return any(len(text) > LONGEST_LINE for text in lines[line - 1 : line])
 
 
 def _of_stakes(change: Change) -> list[Result]:
@@ -48,11 +62,11 @@ def _edits_more_than_bodies(file: ChangedOutlines) -> bool:
 def _of_new_names(change: Change) -> list[Result]:
     results: list[Result] = []
     for file in change.outlines:
-        if file.path not in change.new.blobs or change.project.role(change.new, file.path) not in (
-            None,
-            "tests",
-        ):
+        role = change.project.role(change.new, file.path)
+        if file.path not in change.new.blobs or role not in (None, "tests"):
             continue
+        if role == "tests" and not _IMPORTS_OR_TESTS.search(file.new.parsed.code):
+            continue  # it is a sample that tests read, and nothing compiles it
         if uses := list(newly_unbound(file, change.files[file.path], names_cut_off(change, file))):
             from ctxrepair.check.breakages.missing_imports import missing_imports
 

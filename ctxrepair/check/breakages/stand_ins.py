@@ -20,6 +20,8 @@ _PROSE = re.compile(
     r"\.(md|rst|adoc|html|[1-9])$|(^|/)(docs?/|CHANGE|NEWS|HISTORY|README|RELEASE)", re.IGNORECASE
 )
 MAKES_NAMES = re.compile(rb"def __getattr__|globals\(\)|import lombok")
+# The index takes a smart pointer for what it points to, so a call of one of these may mean either.
+_OF_SMART_POINTERS = ("get", "reset", "release", "swap", "lock", "value")
 _NOT_INHERITED = re.compile(r"\b(private|static)\b")
 
 
@@ -34,7 +36,7 @@ def is_really_gone(versions: Versions, removal: Removal, namesakes: list[Referen
         return False
     if any(_may_define(versions.change, removal, reference) for reference in namesakes):
         return False
-    if _is_in_view_everywhere(versions.change, removal):
+    if _is_in_view_everywhere(versions.change, removal) or _hid_a_namesake(removal):
         return False
     if removal.owner:
         return _is_member_gone(versions, removal, removal.owner.name)
@@ -77,6 +79,8 @@ def _is_added(hunks: list[Hunk], line: int) -> bool:
 def _is_member_gone(versions: Versions, removal: Removal, owner: str) -> bool:
     header = header_of(removal.file.old, removal.old) if isinstance(removal.old, Method) else ""
     if says_override(header) or is_of_every_object(removal.name) or _became_property(removal):
+        return False
+    if removal.language.name == "cpp" and removal.name in _OF_SMART_POINTERS:
         return False
     if removal.language.dynamic and _is_added_to_another_class(versions.change, removal):  # such as a mixin
         return False
@@ -131,6 +135,15 @@ def _is_in_view_everywhere(change: Change, removal: Removal) -> bool:
         return False
     new_home = change.new_texts.text(removal.successor.path)
     return any(is_used_globally(change, name) for name in re.findall(r"\bnamespace ([\w.]+)", new_home))
+
+
+def _hid_a_namesake(removal: Removal) -> bool:
+    """Without `class Stream : System.IO.Stream`, the name means the library's class."""
+    old = removal.old
+    if not old or isinstance(old, Method) or removal.language.name != "csharp":
+        return False
+    heading = removal.file.old.parsed.code[old.start : old.end].partition(b"{")[0]
+    return bool(re.search(rf": [\w.]+\.{re.escape(removal.name)}\b".encode(), heading))
 
 
 def _passes_on_a_library(removal: Removal) -> bool:
