@@ -23,7 +23,7 @@ RECIPES = {
     "ranker": Recipe("impact", 80, file=None),
     "reranker": Recipe("impact --reranker", 80, "impact.npz", builds_on="ranker"),
     "check": Recipe("check --only methods", 100, "check.npz", builds_on="reranker"),
-    "leftovers": Recipe("check --only leftovers", 40, "leftovers.npz", settings=("ctx.history=700",)),
+    "leftovers": Recipe("check --only leftovers", 56, "leftovers.npz", settings=("ctx.history=700",)),
     "lists": Recipe("lists", 36, "lists.npz"),
     "edits": Recipe("edits", 12_000, "edits.npz"),
 }

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import islice
 from math import ceil
 from random import Random
 from typing import Any, NamedTuple
@@ -17,6 +16,7 @@ from ctxrepair.check.leftovers.leftover import Leftover
 from ctxrepair.check.leftovers.reading.diff import TextDiff
 from ctxrepair.check.leftovers.reading.search import WordIndex
 from ctxrepair.feedback import quiet
+from ctxrepair.impact.reasons import ReasonKind
 from ctxrepair.index.history import History, all_changes, read_history
 from ctxrepair.index.project import Project
 from ctxrepair.learn.mining import omissions
@@ -27,18 +27,21 @@ from ctxrepair.repo import log
 from ctxrepair.repo.log import Commit
 from ctxrepair.store.arrays import Arrays
 
-VERSION = 3  # raise it with any change to the generators or their features
-LONGEST_HISTORY = 7000  # commits
+VERSION = 4  # raise it with any change to the generators or their features
+LONGEST_HISTORY = 14_000  # commits
 HIDDEN_PER_COMMIT = 2
-FOLLOW_UPS_PER_COMMIT = 2  # at most; few projects have so many
+ADMITTED_PER_COMMIT = 3  # at most; few projects have so many
+HINTED_PER_COMMIT = 1
 MOST_FILES = 25  # of a commit that has a part hidden or a follow-up; a larger one is rarely one change
 NEAR = 3  # rows; a leftover so near an omission leads its reader there
+ABOUT_THE_LINE_ITSELF = (ReasonKind.STALE_NAME, ReasonKind.REPLACED_TEXT, ReasonKind.LOOK_ALIKE)
 
 
 class Origin(IntEnum):
-    WHOLE = 0  # one of some consecutive commits, taken to be complete
+    WHOLE = 0  # an ordinary commit, taken to be complete
     HIDDEN = 1
-    FOLLOW_UP = 2
+    ADMITTED = 2  # a later commit says that this one left something out
+    HINTED = 3  # or only hints at it
 
 
 class LeftoverCase(NamedTuple):
@@ -77,20 +80,36 @@ class LeftoverMiner:
             return to_arrays(list(self.cases(project)))
 
     def cases(self, project: Project) -> Iterator[LeftoverCase]:
-        """Two runs of consecutive commits, the newest and some from halfway back, and the follow-ups."""
+        """The newest commits, as many again spread over the history, and those that have follow-ups."""
         commits = log.list_commits(project.repo, project.repo.commit("HEAD"), LONGEST_HISTORY)
-        middle, count = len(commits) // 2, ceil(self.commits / 2)
-        for commit in commits[:middle][:count] + commits[middle:][:count]:
-            yield from _cases_of_commit(project, commit)
-        if commits:
-            cases = (_case_of_follow_up(project, pair) for pair in find_follow_ups(project.repo, commits))
-            yield from islice(filter(None, cases), FOLLOW_UPS_PER_COMMIT * self.commits)
+        count = ceil(self.commits / 2)
+        newest, older = commits[:count], commits[count:]
+        spread = older[:: max(ceil(len(older) / count), 1)]
+        follow_ups = self._follow_ups(project, commits) if commits else {}
+
+        for commit in commits:  # neighbours in time share most of their files
+            if commit.id in follow_ups:
+                yield from _case_of_follow_up(project, follow_ups[commit.id])
+            elif commit in newest or commit in spread:
+                yield from _cases_of_commit(project, commit, hiding=commit in newest)
+
+    def _follow_ups(self, project: Project, commits: list[Commit]) -> dict[str, FollowUp]:
+        """By the commit that they complete."""
+        room = {True: ADMITTED_PER_COMMIT * self.commits, False: HINTED_PER_COMMIT * self.commits}
+        chosen = {}
+        for pair in find_follow_ups(project.repo, commits):
+            if room[pair.admitted] and pair.original.id not in chosen and _completion_of(project, pair):
+                chosen[pair.original.id] = pair
+                room[pair.admitted] -= 1
+        return chosen
 
 
 def is_omitted(leftover: Leftover, omitted: list[Omission]) -> bool:
+    """One that says what is wrong with a line is right only if that line was edited."""
     path, row = leftover.spot
+    reach = 0 if leftover.reason.kind in ABOUT_THE_LINE_ITSELF else NEAR
     for omission in omitted:
-        if omission.path == path and (row is None or omission.distance(row) <= NEAR):
+        if omission.path == path and (row is None or omission.distance(row) <= reach):
             return True
     return False
 
@@ -104,11 +123,11 @@ def _what_was_known(diff: TextDiff) -> tuple[WordIndex, History]:
     return WordIndex(change), read_history(change.project, change.old.commit, every_file=True)
 
 
-def _cases_of_commit(project: Project, commit: Commit) -> Iterator[LeftoverCase]:
+def _cases_of_commit(project: Project, commit: Commit, hiding: bool) -> Iterator[LeftoverCase]:
     diff = _diff_of(project, commit)
     words, history = _what_was_known(diff)
     yield LeftoverCase(Origin.WHOLE, commit.id, generate_leftovers(diff, words, history), [])
-    if len(diff.touched) > MOST_FILES:
+    if not hiding or len(diff.touched) > MOST_FILES:
         return
 
     chance = Random(commit.id)
@@ -122,7 +141,8 @@ def _cases_of_commit(project: Project, commit: Commit) -> Iterator[LeftoverCase]
             yield LeftoverCase(Origin.HIDDEN, commit.id, leftovers, omitted)
 
 
-def _case_of_follow_up(project: Project, pair: FollowUp) -> LeftoverCase | None:
+def _completion_of(project: Project, pair: FollowUp) -> TextDiff | None:
+    """The later commit's edits. None if they are more likely new work."""
     files = all_changes(project, [pair.original, pair.completion])
     original_files, later_files = files.get(pair.original.id, []), files.get(pair.completion.id, [])
     if not 0 < len(original_files) <= 2 * MOST_FILES or not 0 < len(later_files) <= omissions.MOST_FILES:
@@ -134,13 +154,16 @@ def _case_of_follow_up(project: Project, pair: FollowUp) -> LeftoverCase | None:
         original = omissions.diff_of_files(project, original_files)
         if not omissions.share_a_name(original, completion):
             return None
+    return completion
 
-    diff = _diff_of(project, pair.original)
-    omitted = omissions.omissions_shown_by(completion, diff)
-    if not omitted:
-        return None
-    leftovers = generate_leftovers(diff, *_what_was_known(diff))
-    return LeftoverCase(Origin.FOLLOW_UP, pair.original.id, leftovers, omitted)
+
+def _case_of_follow_up(project: Project, pair: FollowUp) -> Iterator[LeftoverCase]:
+    """None, if the later commit only corrects lines that the earlier one wrote."""
+    diff, completion = _diff_of(project, pair.original), _completion_of(project, pair)
+    if completion and (omitted := omissions.omissions_shown_by(completion, diff)):
+        leftovers = generate_leftovers(diff, *_what_was_known(diff))
+        origin = Origin.ADMITTED if pair.admitted else Origin.HINTED
+        yield LeftoverCase(origin, pair.original.id, leftovers, omitted)
 
 
 def to_arrays(cases: list[LeftoverCase]) -> Arrays:

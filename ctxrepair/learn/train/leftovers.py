@@ -20,21 +20,22 @@ from ctxrepair.store.forest import FIRST_FORMAT, Forest, load_model, save_model,
 PARAMETERS = {
     "objective": "binary",
     "num_iterations": 350,
-    "learning_rate": 0.07,
-    "num_leaves": 7,
+    "learning_rate": 0.055,
+    "num_leaves": 10,
     "min_data_in_leaf": 30,
     "feature_fraction": 0.3,
     "max_bin": 31,
-    "lambda_l2": 20,
+    "lambda_l2": 5,
 }
 FOLDS = 4
 FEWEST_OMISSIONS = 1000  # leftovers that were right; with fewer, the shipped model does better
 FEWEST_TO_CALIBRATE = 200  # such leftovers among the follow-ups
 # These weights were chosen on the follow-ups of held-out projects. What a follow-up left alone may
 # have been forgotten too, so whole commits tell best what is wrong.
-WEIGHT_OF_WRONG = {Origin.WHOLE: 6.0, Origin.HIDDEN: 0.1, Origin.FOLLOW_UP: 0.1}
-WEIGHT_OF_RIGHT = {Origin.WHOLE: 0.0, Origin.HIDDEN: 0.3, Origin.FOLLOW_UP: 3.0}  # shared within a case
-WEIGHT_OF_UNUSED = 3  # people forget these far more often than hiding a part happens to make one
+WEIGHT_OF_WRONG = {Origin.WHOLE: 1.0, Origin.HIDDEN: 0.0, Origin.ADMITTED: 0.3, Origin.HINTED: 0.3}
+# That of the right ones is shared within a case.
+WEIGHT_OF_RIGHT = {Origin.WHOLE: 0.0, Origin.HIDDEN: 0.3, Origin.ADMITTED: 2.0, Origin.HINTED: 1.5}
+FOLLOW_UPS = (Origin.ADMITTED, Origin.HINTED)
 # The share of complete commits that may draw a warning of this kind, at each sensitivity.
 FALSE_ALARMS = {"low": 0.005, "normal": 0.03, "high": 0.06}
 HIGHEST_THRESHOLD = 0.9  # for a project in which the rules alone use up the false alarms
@@ -62,7 +63,7 @@ def train_leftovers(folders: Sequence[Path], commits: int, output: Path, beside_
         about, arrays = load_model(output, "check")
     about[SECTION] = {
         "cases": len(examples.sizes),
-        "follow_ups": int(np.sum(examples.origins == Origin.FOLLOW_UP)),
+        "follow_ups": int(np.isin(examples.origins, FOLLOW_UPS).sum()),
         "calibration": [round(slope, 4), round(intercept, 4)],
         "thresholds": thresholds(examples, sigmoid(slope * held_out + intercept)),
         "options": _options(commits) | {"settings": settings_of(mined)},
@@ -99,11 +100,7 @@ def fit(examples: LeftoverExamples, rows: np.ndarray) -> Forest:
 
     weights = np.array(list(WEIGHT_OF_WRONG.values()))[origins]
     weights[right] = np.array(list(WEIGHT_OF_RIGHT.values()))[origins[right]] / right_in_case[right]
-    if "unused" in names:
-        weights[right & (examples.matrix[:, names.index("unused")] > 0)] *= WEIGHT_OF_UNUSED
-
-    # A hidden part that no generator finds teaches nothing that the whole commit does not.
-    rows = rows & ((right_in_case > 0) | (origins != Origin.HIDDEN))
+    rows = rows & (weights > 0)
     return fit_forest(examples.matrix[rows], right[rows], names, PARAMETERS, weights=weights[rows])
 
 
@@ -127,7 +124,7 @@ def calibration(examples: LeftoverExamples, scores: np.ndarray) -> tuple[float, 
 
     The weights distort the forest's own odds, and these are merged with those of the method model.
     """
-    rows = examples.origins[owners_of(examples.sizes)] == Origin.FOLLOW_UP
+    rows = np.isin(examples.origins, FOLLOW_UPS)[owners_of(examples.sizes)]
     if examples.labels[rows].sum() < FEWEST_TO_CALIBRATE:
         return 1, 0
     slope, intercept = fit_logistic(scores[rows, None], examples.labels[rows])

@@ -29,7 +29,8 @@ def test_hidden_parts_and_follow_ups_mark_the_leftovers_that_were_right(builds):
     assert right == {
         Origin.WHOLE: set(),
         Origin.HIDDEN: {("linux.yml", 1), ("mac.yml", 1)},
-        Origin.FOLLOW_UP: {("mac.yml", 1)},
+        Origin.ADMITTED: {("mac.yml", 1)},
+        Origin.HINTED: set(),
     }
 
 

@@ -1,5 +1,6 @@
 """Lines that still mention a name, option, version or file that the change took away."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from ctxrepair.check.leftovers.reading.lines import (
     line_features,
     tokens_of,
 )
-from ctxrepair.check.leftovers.reading.paths import FileKind
+from ctxrepair.check.leftovers.reading.paths import FileKind, folder_of
 from ctxrepair.check.leftovers.reading.search import TextSearch
 from ctxrepair.check.leftovers.same_edit.features import other_name_features
 from ctxrepair.impact.reasons import Reason, ReasonKind
@@ -31,6 +32,7 @@ MOST_LEFTOVERS = 8  # for one name
 _SPEAKS_OF_THE_PAST = re.compile(
     r"(?i)deprecat|formerly|previously|renamed|no longer|used to|legacy|\balias|@since|version(added|changed)"
 )
+_NOT_IN_PATH = re.compile(r"[^\w./\\-]")
 
 
 class NameMention(NamedTuple):
@@ -150,6 +152,7 @@ def dropped_name_features(dropped: DroppedName, mentions: list[NameMention], sea
         "share_of_change": diff.removed_names[name] / max(len(diff.blocks), 1),
         "survivors": len(mentions),
         "survivor_files": len({mention.path for mention in mentions}),
+        "survivors_defining": sum(mention.level > 0 for mention in mentions),
         "survivors_in_code": len(in_code),
         "survivors_in_product": sum(_is_in_product(mention, search) for mention in mentions),
         "still_defined": max([mention.level for mention in in_code], default=0),
@@ -182,7 +185,25 @@ def _mention_features(dropped: DroppedName, path: str, row: int, search: TextSea
     features["part_of_longer"] = dropped.name not in tokens_of(line)
     if dropped.new_name:
         features["new_name_rows"] = len(search.rows_with(path, dropped.new_name))
+    if dropped.old_path:
+        features |= _path_features(dropped, path, before, search)
     return features
+
+
+def _path_features(dropped: DroppedName, path: str, before: str, search: TextSearch) -> Features:
+    """Where the mention of a file leads, with the folders that stand before its name."""
+    folders = _NOT_IN_PATH.split(before)[-1]
+    written = (folders + dropped.name).replace("\\", "/")
+    meanings = {posixpath.normpath(posixpath.join(start, written)) for start in ("", folder_of(path))}
+    old_parts = re.split(r"[/.]", dropped.old_path)
+    parts = list(filter(None, re.split(r"[/.\\]", folders)))
+    return {
+        "leads_to_gone_file": not meanings.isdisjoint(
+            {dropped.old_path, posixpath.splitext(dropped.old_path)[0]}
+        ),
+        "leads_to_file": not search.diff.change.new.blobs.keys().isdisjoint(meanings),
+        "folders_foreign": sum(part not in old_parts for part in parts),
+    }
 
 
 def _token_before(line: str, name: str) -> tuple[str, ...]:

@@ -21,6 +21,8 @@ from ctxrepair.impact.reasons import Reason, ReasonKind
 MOST_DEFINITIONS = 3  # such as a prototype, a body, and one more for another platform
 MOST_ROWS_IN_OWN_FILE = 6
 LONGEST_IMPORT = 40  # lines
+LINES_OF_IMPORTS = 120  # at the start of a file
+_LAST_NAME = re.compile(r"(\w+);?$")
 _AFTER_BOUND_NAME = re.compile(r"""\s*([,;})=]|$|from\b|"$| ")""")
 _KEPT_ON_PURPOSE = re.compile(
     r"^from __future__ |\bimport (\w+) as \1\b|noqa|nolint|eslint-disable|unused-import"
@@ -118,6 +120,7 @@ def _leftover(
     features["name_rows"] = len(search.rows_with(path, dropped.name))
     features["spot_public"] = bool(modifiers & _SHOWING_WORDS)
     features["spot_private"] = bool(modifiers & _HIDING_WORDS) or dropped.name.startswith("_")
+    features["already_unused"] = _count_unused_imports(path, search)
     features["use_removed"] = dropped.level < CLEAR_DEFINITION
 
     reason = Reason(ReasonKind.LAST_USE_GONE, names=(dropped.name,))
@@ -126,3 +129,12 @@ def _leftover(
     if is_imported and features["name_rows"] == 1:
         leftover.edits = drop_import(path, lines[row], row, dropped.name)
     return leftover
+
+
+def _count_unused_imports(path: str, search: TextSearch) -> int:
+    """Of those that the change did not affect. Whoever keeps some does not mind one more."""
+    count = 0
+    for line in search.lines(path)[:LINES_OF_IMPORTS]:
+        if line.startswith(("import ", "from ", "use ")) and (bound := _LAST_NAME.search(line)):
+            count += len(search.rows_with(path, bound[1])) == 1 and not search.diff.removed_names[bound[1]]
+    return count
