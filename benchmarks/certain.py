@@ -1,4 +1,4 @@
-"""Lists the `certain` warnings on a project's last commits, to be read one by one.
+"""Checks a project's last commits: counts those that draw a warning, and lists the `certain` ones.
 
     python -m benchmarks.certain REPO... [--commits N] [--doubts]
 
@@ -8,25 +8,25 @@ A commit may really have been broken, so no script can tell which of them are wr
 import argparse
 from pathlib import Path
 
-from ctxrepair.check.breakages.query import find_breakages
 from ctxrepair.check.change import Change
+from ctxrepair.check.query import CheckQuery, judge
 from ctxrepair.feedback import quiet
 from ctxrepair.impact.report import Result
 from ctxrepair.index.project import open_project
 
 MOST_LISTED = 3  # for one commit
+AS_THE_HOOK = CheckQuery(sensitivity="normal", list_targets=False, unasked=True)
 
 
 def warnings_by_commit(repository: Path, tip: str, count: int) -> dict[str, list[Result]]:
     project = open_project(repository, replaying=True)
     commits = project.repo.git("rev-list", "--no-merges", f"--max-count={count}", tip).decode().split()
     found = {}
-    for commit in commits:
+    for commit in reversed(commits):
         if parent := project.repo.parent(commit):
             with quiet():
-                found[commit] = find_breakages(
-                    Change(project, project.at_commit(parent), project.at_commit(commit))
-                )
+                change = Change(project, project.at_commit(parent), project.at_commit(commit))
+                found[commit] = list(judge(change, AS_THE_HOOK).results)
     return found
 
 
@@ -45,7 +45,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("repositories", nargs="+", type=Path)
     parser.add_argument("--commits", type=int, default=200)
-    parser.add_argument("--doubts", action="store_true", help="also list the doubts of the same search")
+    parser.add_argument("--doubts", action="store_true", help="list the doubts too")
     options = parser.parse_args()
     for repository in options.repositories:
         found = warnings_by_commit(repository, "HEAD", options.commits)
@@ -54,7 +54,8 @@ def main() -> None:
             warned += any(result.certain for result in results)
             for line in describe(commit, [result for result in results if result.certain or options.doubts]):
                 print(line)
-        print(f"{repository.name}: a certain warning on {warned} of {len(found)} commits", flush=True)
+        spoke = sum(map(bool, found.values()))
+        print(f"{repository.name}: of {len(found)} commits, {spoke} warn, {warned} for certain", flush=True)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ from ctxrepair.repo import log
 from ctxrepair.repo.log import Commit
 from ctxrepair.store.arrays import Arrays
 
-VERSION = 4  # raise it with any change to the generators or their features
+VERSION = 5  # raise it with any change to the generators or their features
 LONGEST_HISTORY = 14_000  # commits
 HIDDEN_PER_COMMIT = 2
 ADMITTED_PER_COMMIT = 3  # at most; few projects have so many

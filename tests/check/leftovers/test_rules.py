@@ -30,6 +30,7 @@ CASES = {
     "gone-file": (GONE_FILE | {"ci.yml": "run: sh tools/make_icons.sh\n"}, "ci.yml"),
     "gone-files-namesake": (GONE_FILE | {"ci.yml": "run: sh /opt/theme/make_icons.sh\n"}, None),
     "unused-import": ({"a.py": UNUSED.format("")}, "a.py"),
+    "unused-import-beside-a-switch": ({"a.py": UNUSED.format("from __future__ import annotations")}, "a.py"),
     "unused-import-among-others": ({"a.py": UNUSED.format("import socket")}, None),
     "removed-function": (
         {"a.py": "⟦def load_all():\n    pass\n¦⟧", "README.md": "Call `load_all`.\n"},

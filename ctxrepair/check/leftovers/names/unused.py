@@ -22,7 +22,7 @@ MOST_DEFINITIONS = 3  # such as a prototype, a body, and one more for another pl
 MOST_ROWS_IN_OWN_FILE = 6
 LONGEST_IMPORT = 40  # lines
 LINES_OF_IMPORTS = 120  # at the start of a file
-_LAST_NAME = re.compile(r"(\w+);?$")
+_PLAIN_IMPORT = re.compile(r"(?:import .*\.(?=\w+;)|import |from \S+ import )(\w+);?")
 _AFTER_BOUND_NAME = re.compile(r"""\s*([,;})=]|$|from\b|"$| ")""")
 _KEPT_ON_PURPOSE = re.compile(
     r"^from __future__ |\bimport (\w+) as \1\b|noqa|nolint|eslint-disable|unused-import"
@@ -135,6 +135,7 @@ def _count_unused_imports(path: str, search: TextSearch) -> int:
     """Of those that the change did not affect. Whoever keeps some does not mind one more."""
     count = 0
     for line in search.lines(path)[:LINES_OF_IMPORTS]:
-        if line.startswith(("import ", "from ", "use ")) and (bound := _LAST_NAME.search(line)):
-            count += len(search.rows_with(path, bound[1])) == 1 and not search.diff.removed_names[bound[1]]
+        bound = _PLAIN_IMPORT.fullmatch(line)
+        if bound and not _KEPT_ON_PURPOSE.search(line) and not search.diff.removed_names[bound[1]]:
+            count += len(search.rows_with(path, bound[1])) == 1
     return count
