@@ -12,6 +12,7 @@ from ctxrepair.impact.reasons import Location
 from ctxrepair.impact.report import Result
 from ctxrepair.index.outlines import ChangedOutlines
 
+_FOLDER_OF_SAMPLES = re.compile(r"(^|/)_*(fixtures?|snapshots|test[-_]?data)_*/")
 _IMPORTS_OR_TESTS = re.compile(
     rb"(?im)test|assert|expect|describe|require|^(import|from|package|using|#include)"
 )
@@ -65,10 +66,15 @@ def _of_new_names(change: Change) -> list[Result]:
         role = change.project.role(change.new, file.path)
         if file.path not in change.new.blobs or role not in (None, "tests"):
             continue
-        if role == "tests" and not _IMPORTS_OR_TESTS.search(file.new.parsed.code):
-            continue  # it is a sample that tests read, and nothing compiles it
+        if role == "tests" and _is_sample(file):
+            continue
         if uses := list(newly_unbound(file, change.files[file.path], names_cut_off(change, file))):
             from ctxrepair.check.breakages.missing_imports import missing_imports
 
             results += missing_imports(change, file, uses)
     return results
+
+
+def _is_sample(file: ChangedOutlines) -> bool:
+    """Code that tests only read need not compile."""
+    return bool(_FOLDER_OF_SAMPLES.search(file.path)) or not _IMPORTS_OR_TESTS.search(file.new.parsed.code)
