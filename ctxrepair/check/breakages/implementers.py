@@ -35,6 +35,8 @@ def lacking_methods(
         path = after.entries[after.scope_file[scope]].path
         missing = _missing(after, ancestry, scope, language)
         missing = [method for method in missing if (path, after.label(method).name) not in explained]
+        if language.name == "csharp":
+            missing = [method for method in missing if not _has_generic_twin(versions, method)]
         if not missing or not _is_concrete(after, ancestry, scope, language):
             continue
         place = place_of_class(after, scope)
@@ -47,6 +49,15 @@ def lacking_methods(
         elif _gets_methods_unseen(place, lines):
             continue
         yield not_implemented(after, place, missing, certain=not versions.has_library_base(scope))
+
+
+def _has_generic_twin(versions: Versions, method: int) -> bool:
+    """The index takes `Converter` and `Converter<T>` for one class, and cannot tell whose method it is."""
+    index = versions.after
+    owner = index.label(method).scope.rpartition(".")[2]
+    paths = {index.declaration(number).path for number in index.declarations_named(owner)}
+    code = "\n".join(map(versions.change.new_texts.text, paths))
+    return len(set(re.findall(rf"\b(?:class|interface) {re.escape(owner)}\b(<?)", code))) > 1
 
 
 def _with_heirs(index: Index, ancestry: Ancestry, scopes: list[int]) -> list[int]:

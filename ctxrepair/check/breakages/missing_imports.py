@@ -63,8 +63,9 @@ class _Name:
 
     def judge(self) -> Result | None:
         if self._language.family == "c":
-            return self.warning(certain=True) if lacks_header(self._name) else None
-        if self._may_be_in_view():
+            is_missing = lacks_header(self._name) and not self._name.is_polyfill
+            return self.warning(certain=True) if is_missing else None
+        if self._may_be_in_view() or self._name.is_polyfill:
             return None
         if self._example:
             return None if self._is_implied(self._example.item) else self.warning(certain=True)

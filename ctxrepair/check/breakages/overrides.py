@@ -58,7 +58,9 @@ class Overrides:
         if not language.overloads:
             fitted = _takes_calls_of(self._before, old_base, after, heir, language)
             return fitted and not _takes_calls_of(after, bases[-1], after, heir, language)
-        if self._overrides_something(heir) or _differs_only_in_nullness(after, heir, bases):
+        signatures = {_without_nullness(after, base) for base in bases}
+        is_same = signatures & {_without_nullness(after, heir), _without_nullness(self._before, old_base)}
+        if is_same or self._overrides_something(heir):
             return False
         is_replaced = any(self._has_heir_beside(base, heir) for base in bases)
         return not is_replaced or self._must_override(heir, language)
@@ -133,9 +135,8 @@ class Overrides:
         return []
 
 
-def _differs_only_in_nullness(index: Index, heir: int, bases: list[int]) -> bool:
-    signature = index.label(heir).signature.replace("?", "")
-    return any(index.label(base).signature.replace("?", "") == signature for base in bases)
+def _without_nullness(index: Index, method: int) -> str:
+    return index.label(method).signature.replace("?", "")
 
 
 def _takes_calls_of(base_index: Index, base: int, index: Index, heir: int, language: Language) -> bool:

@@ -8,6 +8,7 @@ from ctxrepair.check.breakages.includes import Headers
 from ctxrepair.check.breakages.stakes import definitions_by_name
 from ctxrepair.check.breakages.unbound_names import binds, is_compiled_alone
 from ctxrepair.check.change import Change
+from ctxrepair.check.leftovers.reading.lines import is_conditional
 from ctxrepair.index.index import Index
 from ctxrepair.index.mentions import read_mentions
 from ctxrepair.index.outlines import ChangedOutlines
@@ -42,6 +43,18 @@ class ProjectName:
     @cached_property
     def homes(self) -> list[Place]:
         return top_level(self.index, self.word, self.family)
+
+    @property
+    def is_polyfill(self) -> bool:
+        """The project defines it only under an `#if`, for the platforms whose library lacks it."""
+        if self.family != "c" and self.file.new.parsed.language.name != "csharp":
+            return False
+        texts = self.change.new_texts if self.is_new else self.change.old_texts
+        for home in self.homes:
+            is_header = self.family == "c" and not is_compiled_alone(home.path)  # whose guard is one
+            if is_header or not is_conditional(texts.lines(home.path) or (), home.line - 1):
+                return False
+        return bool(self.homes)
 
     def files_naming(self) -> list[str]:
         change = self.change

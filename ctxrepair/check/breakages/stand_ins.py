@@ -50,6 +50,9 @@ def _may_be_misplaced(change: Change, removal: Removal) -> bool:
     defining = [line for line in lines if name in line and definition_level(line, name) == CLEAR_DEFINITION]
     if readable(parsed).unread:
         return bool(defining) or (removal.language.family == "c" and binds(parsed, name, by_import=False))
+    if removal.language.name == "cpp" and removal.owner:  # a macro may swallow what follows, with no error
+        heading = rf"^\w.* {re.escape(removal.owner.name)}::{re.escape(name)}\([^;{{}}]*\{{"
+        return bool(re.search(heading.encode(), parsed.code, re.MULTILINE))
     # Kotlin's may take an annotated class for an expression, and report no error.
     is_at_top = removal.language.name == "kotlin" and not removal.owner
     return is_at_top and any(re.match(rf"(\w+ )*class {re.escape(name)}\b", line) for line in defining)

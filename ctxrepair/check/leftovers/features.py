@@ -1,14 +1,12 @@
 """The features that every kind of leftover has: of the change, of its two files, and of their history."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
 import numpy as np
 
 from ctxrepair.check.leftovers.leftover import Features, Leftover
 from ctxrepair.check.leftovers.reading.habits import Habits
-from ctxrepair.check.leftovers.reading.lines import is_comment
+from ctxrepair.check.leftovers.reading.lines import is_comment, is_conditional
 from ctxrepair.check.leftovers.reading.paths import (
     folder_likeness,
     folder_of,
@@ -21,9 +19,6 @@ from ctxrepair.check.leftovers.reading.search import TextSearch
 FAR = 10_000  # the distance of a line in another file
 STRETCH = 6  # lines; clues in the same or the next stretch count as near each other
 LONGEST_BRANCH = 60  # lines of one branch of an #if
-LONGEST_CONDITIONAL = 120  # lines; a longer one is mostly a header's guard
-
-_DIRECTIVE = re.compile(r"\s*#\s*(if|endif)")
 
 
 def add_shared_features(leftovers: list[Leftover], search: TextSearch, habits: Habits) -> None:
@@ -126,7 +121,7 @@ def _distance_features(leftover: Leftover, search: TextSearch) -> Features:
     path, row = leftover.spot
     features: Features = {"distance": FAR, "distance_to_block": FAR}
     if row is not None:
-        features["spot_conditional"] = _is_conditional(search.lines(path), row)
+        features["spot_conditional"] = is_conditional(search.lines(path), row)
     if row is None or path not in search.diff.blocks_by_path:
         return features
     for block in search.diff.blocks_by_path[path]:
@@ -139,14 +134,3 @@ def _distance_features(leftover: Leftover, search: TextSearch) -> Features:
             between = search.lines(path)[first:last]
             features["other_branch"] = any(line.lstrip("# \t").startswith("el") for line in between)
     return features
-
-
-def _is_conditional(lines: Sequence[str], row: int) -> bool:
-    """Whether a line stands under an `#if`, so that its author's compiler may never have seen it."""
-    closed = 0
-    for line in reversed(lines[max(row + 1 - LONGEST_CONDITIONAL, 0) : row]):
-        if "#" in line and (directive := _DIRECTIVE.match(line)):
-            closed += 1 if directive[1] == "endif" else -1
-            if closed < 0:
-                return True
-    return False

@@ -1,6 +1,7 @@
 """What one line gives away in any language or format, without a parser. These are guesses, for a model."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ctxrepair.check.leftovers.leftover import Features
@@ -8,6 +9,7 @@ from ctxrepair.syntax.lexer import Tokens
 from ctxrepair.syntax.sequences import DEPTH_CHANGE, positions_of
 
 LONGEST_LINE = 1000  # characters that are read; a longer line is data
+LONGEST_CONDITIONAL = 120  # lines; a longer one is mostly a header's guard
 MOST_FALSE_STARTS = 300  # places where a piece is only part of a word, before a search for it gives up
 
 # A version such as 1.2.3 is one token, and so is a name such as dry-run.
@@ -17,6 +19,7 @@ _COMMENT_LINE = re.compile(
     r"""\s*(//|/\*|\*(\s|/|$)|<!--|--\s|dnl |"{3}"""
     r"""|#(?!\s*(include|define|if|el|endif|undef|pragma)|[\[!]))"""
 )
+_DIRECTIVE = re.compile(r"\s*#\s*(if|endif)")
 _TRAILING_COMMENT = re.compile(r"\s(//|/\*|# )")
 _IMPORT = re.compile(
     r"""\s*(import\b|from \S+ import\b|(pub )?use \S+;|use \w+::|using [\w. =]+;|#\s*include\b"""
@@ -113,6 +116,17 @@ def is_quoted(line: str, column: int) -> bool:
 
 def is_import(line: str) -> bool:
     return bool(_IMPORT.match(line, 0, LONGEST_LINE))
+
+
+def is_conditional(lines: Sequence[str], row: int) -> bool:
+    """Whether a line stands under an `#if`, so that its author's compiler may never have seen it."""
+    closed = 0
+    for line in reversed(lines[max(row + 1 - LONGEST_CONDITIONAL, 0) : row]):
+        if "#" in line and (directive := _DIRECTIVE.match(line)):
+            closed += 1 if directive[1] == "endif" else -1
+            if closed < 0:
+                return True
+    return False
 
 
 def definition_level(line: str, name: str) -> int:
