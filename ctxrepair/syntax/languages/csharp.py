@@ -15,7 +15,6 @@ from ctxrepair.syntax.language import (
     text_of,
 )
 from ctxrepair.syntax.languages.preprocessor import without_conditionals
-from ctxrepair.syntax.nodes import ancestors
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -40,8 +39,13 @@ def _with_outer_namespaces(name: str) -> list[str]:
 
 
 def _namespace_around(node: Node) -> str:
-    namespaces = [outer for outer in ancestors(node) if outer.type.endswith("namespace_declaration")]
-    return dotted(*[field_text(namespace, "name") for namespace in reversed(namespaces)])
+    names: list[str] = []
+    outer = node.parent
+    while outer:
+        if outer.type.endswith("namespace_declaration"):
+            names.insert(0, field_text(outer, "name"))
+        outer = outer.parent
+    return dotted(*names)
 
 
 def _parameter(node: Node) -> Parameter | None:
