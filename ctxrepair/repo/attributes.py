@@ -28,7 +28,9 @@ def attributes_of(
     if not paths:
         return []
     question = ("check-attr", "--all", "--stdin", "-z", *options)
-    listing = repo.git(*question, stdin=os.fsencode("\0".join(paths)), check=False, env=env)
+    # Git looks for `.gitattributes` again whenever the folder differs from that of the last path.
+    in_order = os.fsencode("\0".join(sorted(paths)))
+    listing = repo.git(*question, stdin=in_order, check=False, env=env)
     if not _OF_INTEREST.search(listing):
         return []
     fields = iter(os.fsdecode(listing).split("\0"))
