@@ -1,6 +1,6 @@
 """Times whole processes of git ctx and of other tools on one repository, in one run.
 
-    python -m benchmarks.speed REPO PATH Class#method [--runs 7] [--rivals [NAME ...]]
+    python -m benchmarks.speed REPO PATH Class#method [--runs 7] [--rivals [NAME ...]] [--beside REPO PATH]
 
 PATH is the Java file that holds the method, which the benchmark edits in a scratch clone.
 """
@@ -87,6 +87,7 @@ class Contestant:
     name: str
     tool: Tool
     clone: ScratchClone
+    path: str  # of the edited file
     first_answers: list[Cost] = field(default_factory=list)
     warm_queries: list[Cost] = field(default_factory=list)
     hooks: list[Cost] = field(default_factory=list)
@@ -128,7 +129,7 @@ def tools_for(path: str, class_name: str, method: str) -> dict[str, Tool]:
     }
 
 
-def measure(contestants: list[Contestant], path: str, method: str, runs: int) -> None:
+def measure(contestants: list[Contestant], method: str, runs: int) -> None:
     """The tools take turns, so that a change in the machine's speed hits them alike."""
     for contestant in contestants:
         contestant.first_answers.append(contestant.clone.run(contestant.tool.first_answer))
@@ -137,7 +138,7 @@ def measure(contestants: list[Contestant], path: str, method: str, runs: int) ->
             contestant.warm_queries.append(contestant.clone.run(contestant.tool.warm_query))
     for _ in range(runs):
         for contestant in contestants:
-            contestant.clone.stage_an_edit(path, method)
+            contestant.clone.stage_an_edit(contestant.path, method)
             contestant.hooks.append(contestant.clone.run(contestant.tool.hook))
 
 
@@ -153,6 +154,7 @@ def main() -> None:
     parser.add_argument("target")
     parser.add_argument("--runs", type=int, default=7, help="of the warm query and of the hook")
     parser.add_argument("--rivals", nargs="*", choices=RIVALS, default=RIVALS, help="all, unless given")
+    parser.add_argument("--beside", nargs=2, metavar=("REPO", "PATH"), help="time git ctx there too")
     options = parser.parse_args()
     class_name, _, method = options.target.partition("#")
     tools = tools_for(options.path, class_name, method)
@@ -165,8 +167,13 @@ def main() -> None:
         contestants = []
         for name in names:
             clone = ScratchClone(Path(scratch, name), options.repository)
-            contestants.append(Contestant(name, tools[name], clone))
-        measure(contestants, options.path, method, options.runs)
+            contestants.append(Contestant(name, tools[name], clone, options.path))
+        if options.beside:
+            repository, path = options.beside
+            tool = tools_for(path, class_name, method)["git-ctx"]
+            clone = ScratchClone(Path(scratch, "beside"), Path(repository))
+            contestants.append(Contestant(f"git-ctx on {Path(repository).name}", tool, clone, path))
+        measure(contestants, method, options.runs)
         rows = [contestant.table_row() for contestant in contestants]
     print("Wall s / CPU s / peak MB\n")
     print(markdown_table(["Tool", "First answer", "Warm query", "Hook", "On disk, MB"], rows))

@@ -28,9 +28,11 @@ def large_projects(runner: StepRunner) -> list[str]:
     pins = pins_of_figure("speed-large")
     repository = _merge_into_one(runner, pins)
     commits = int(runner.git(repository, "rev-list", "--count", "HEAD"))
+    (small,) = runner.pin("evaluation", pins_of_figure("speed"))
+    beside = ("--beside", small, TARGET_FILE)
     return [
         f"{len(pins)} projects in one, with {commits:,} commits:",
-        runner.script("speed", repository, f"commons-lang/{TARGET_FILE}", TARGET, "--rivals"),
+        runner.script("speed", repository, f"commons-lang/{TARGET_FILE}", TARGET, *beside, "--rivals"),
         runner.script("generated_project"),
     ]
 

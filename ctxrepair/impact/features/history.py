@@ -94,7 +94,7 @@ class HistoryFeatures:
         added_in = distinct(in_file.commit[is_target & in_file.added])[:ADDITIONS_OF_METHOD]
 
         # Those commits, and the latest ones, are then read whole.
-        is_wanted = among(self._commit, np.array([*modified_in, *added_in])) | (self._commit < RECENT_COMMITS)
+        is_wanted = among(self._commit, distinct(modified_in, added_in)) | (self._commit < RECENT_COMMITS)
         edits = self._methods.edits_in(distinct(self._changes[is_wanted], file_changes))
 
         method_features = self._method_features(edits, modified_in, added_in)
@@ -112,8 +112,8 @@ class HistoryFeatures:
         method, commit, added = edits
         methods_in_commit = np.bincount(commit)[commit]
         weight = self._freshness[commit] / np.sqrt(methods_in_commit)
-        with_target = among(commit, np.array(modified_in))
-        with_addition = among(commit, np.array(added_in))
+        with_target = among(commit, modified_in)
+        with_addition = among(commit, added_in)
         together = np.bincount(method, with_target & ~added, size)
 
         age = least_by_owner(method, commit, size)
@@ -138,7 +138,7 @@ class HistoryFeatures:
         commit = self._commit
         weight = self._freshness[commit] / self._files_in_commit
         with_target_file = np.isin(commit, commit[of_target_file], kind="table")
-        with_target = among(commit, np.array(target_commits))
+        with_target = among(commit, target_commits)
         created_together = self._creates_file & among(commit, commit[of_target_file & self._creates_file])
         together = np.bincount(file, with_target_file, size)
         return self._file_activity | {
