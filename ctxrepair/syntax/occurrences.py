@@ -204,6 +204,8 @@ def _is_bound(node: Node, assigning_declares: bool) -> bool:
         return field == "name" and bool(parent.child_by_field_name("body"))
     if not _DECLARING.search(parent.type):
         return False
+    if parent.type == "pair_pattern":  # `const { client: Client } = options`
+        return field == "value"
     if field:
         return field in _NAMING_FIELDS and (field != "left" or parent.type != "instanceof_expression")
 

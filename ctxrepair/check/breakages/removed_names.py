@@ -88,9 +88,19 @@ def _is_stranded(versions: Versions, removal: Removal, answer: Answer) -> bool:
             return False
     if reference.role is Role.KEY and _is_parameter_of_constructor(removal):
         return False
+    if removal.language.family == "c" and _names_a_suite(versions, reference):
+        return False
     if any(_stands_in(versions, removal, reference, meaning) for meaning in answer.after):
         return False
     return versions.is_warned_of(reference.path)
+
+
+def _names_a_suite(versions: Versions, reference: Reference) -> bool:
+    """GoogleTest's `TEST(Suite, Case)` needs no class of that name."""
+    lines = versions.change.new_texts.lines(reference.path) or ()
+    return any(
+        line.startswith(f"TEST({reference.name},") for line in lines[reference.line - 1 : reference.line]
+    )
 
 
 def _is_parameter_of_constructor(removal: Removal) -> bool:

@@ -1,13 +1,14 @@
 """Whether a name that is no longer declared is really gone, or is now provided in some unseen way."""
 
 import re
+from collections.abc import Sequence
 
 from ctxrepair.check.breakages.missing_imports import is_used_globally
 from ctxrepair.check.breakages.stakes import Removal, definitions_by_name, header_of, says_override
-from ctxrepair.check.breakages.unbound_names import binds
+from ctxrepair.check.breakages.unbound_names import binds, is_compiled_alone
 from ctxrepair.check.breakages.versions import Versions, is_of_every_object
 from ctxrepair.check.change import Change
-from ctxrepair.check.leftovers.reading.lines import CLEAR_DEFINITION, definition_level
+from ctxrepair.check.leftovers.reading.lines import CLEAR_DEFINITION, definition_level, is_conditional
 from ctxrepair.index.uses.reference import Reference, Trait
 from ctxrepair.repo.blobs import Hunk
 from ctxrepair.syntax.language import EVERYTHING
@@ -169,7 +170,17 @@ def _is_left_to_the_build(change: Change, removal: Removal) -> bool:
     is_tested = re.search(
         rf"(ifn?def|defined)[ (]+{re.escape(removal.name)}\b".encode(), removal.file.old.parsed.code
     )
-    return bool(is_tested) or _is_added_to_build(change, removal.name)
+    old_lines = change.files[removal.file.path].old_lines
+    is_polyfill = (
+        removal.old
+        and is_compiled_alone(removal.file.path)
+        and _is_optional_macro(old_lines, removal.old.line)
+    )
+    return bool(is_tested or is_polyfill) or _is_added_to_build(change, removal.name)
+
+
+def _is_optional_macro(lines: Sequence[str], line: int) -> bool:
+    return lines[line - 1].lstrip("# \t").startswith("define") and is_conditional(lines, line - 1)
 
 
 def is_provided_by_build(change: Change, removed_path: str) -> bool:
