@@ -192,9 +192,8 @@ def _is_bound(node: Node, assigning_declares: bool) -> bool:
     field = field_of(node)
     if node.type == "shorthand_property_identifier_pattern" or field == "alias":
         return True
-    if (
-        node.prev_sibling and node.prev_sibling.type == "using"
-    ):  # which TypeScript's grammar takes for assigning
+    # TypeScript's grammar takes `using file = open()` for an assignment.
+    if node.prev_sibling and node.prev_sibling.type == "using":
         return parent.type == "assignment_expression"
     if assigning_declares and parent.type in _ASSIGNING:
         return field in ("left", "name")

@@ -29,8 +29,6 @@ def lacking_methods(
     """Of a class and of its heirs. `explained` are the paths and method names that have a warning already."""
     after, ancestry = versions.after, versions.probe.lookups.ancestry
     language = file.new.parsed.language
-    if language.family == "c" and readable(file.new.parsed).unread:  # a prototype may seem to be a member
-        return
     for scope in _with_heirs(after, ancestry, classes_called(after, class_name, file.path)):
         path = after.entries[after.scope_file[scope]].path
         missing = _missing(after, ancestry, scope, language)
@@ -39,6 +37,9 @@ def lacking_methods(
             missing = [method for method in missing if not _has_generic_twin(versions, method)]
         if not missing or not _is_concrete(after, ancestry, scope, language):
             continue
+        # Where the grammar fails, a prototype may seem to be a member. Asking parses the whole file.
+        if language.family == "c" and readable(file.new.parsed).unread:
+            return
         place = place_of_class(after, scope)
         if not place or not versions.is_warned_of(place.path) or not _was_complete(versions, scope, language):
             continue

@@ -94,7 +94,7 @@ def uses_of_lost_base(versions: Versions, lost: LostBase) -> Iterator[Result]:
     for method in in_full(lost.file).new.methods:
         if method.scope.name == lost.heir and method.name in members:
             is_override = says_override(header_of(lost.file.new, method))
-            if is_override and not _is_in_a_base(versions, method.name, scopes):
+            if is_override and not _is_in_a_base(versions, method.name, ancestors):
                 place = versions.after.place_at(lost.file.path, method.line)
                 yield _warning(lost, place, method.line, members[method.name])
 
@@ -117,9 +117,7 @@ def _is_lost(versions: Versions, member: Place, family: list[int]) -> bool:
     return versions.is_still_defined(member) and not (is_dynamic and (is_assigned or in_family))
 
 
-def _is_in_a_base(versions: Versions, name: str, scopes: list[int]) -> bool:
-    ancestry = versions.probe.lookups.ancestry
-    ancestors = ancestry.ancestor[np.isin(ancestry.scope, scopes)]
+def _is_in_a_base(versions: Versions, name: str, ancestors: np.ndarray) -> bool:
     return bool(np.isin(versions.after.scope[versions.after.named(name)], ancestors).any())
 
 

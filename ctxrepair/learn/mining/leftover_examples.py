@@ -89,17 +89,19 @@ class LeftoverMiner:
 
         for commit in commits:  # neighbours in time share most of their files
             if commit.id in follow_ups:
-                yield from _case_of_follow_up(project, follow_ups[commit.id])
+                yield from _case_of_follow_up(project, *follow_ups[commit.id])
             elif commit in newest or commit in spread:
                 yield from _cases_of_commit(project, commit, hiding=commit in newest)
 
-    def _follow_ups(self, project: Project, commits: list[Commit]) -> dict[str, FollowUp]:
-        """By the commit that they complete."""
+    def _follow_ups(self, project: Project, commits: list[Commit]) -> dict[str, tuple[FollowUp, TextDiff]]:
+        """By the commit that they complete, each with its edits."""
         room = {True: ADMITTED_PER_COMMIT * self.commits, False: HINTED_PER_COMMIT * self.commits}
-        chosen = {}
+        chosen: dict[str, tuple[FollowUp, TextDiff]] = {}
         for pair in find_follow_ups(project.repo, commits):
-            if room[pair.admitted] and pair.original.id not in chosen and _completion_of(project, pair):
-                chosen[pair.original.id] = pair
+            if not room[pair.admitted] or pair.original.id in chosen:
+                continue
+            if completion := _completion_of(project, pair):
+                chosen[pair.original.id] = pair, completion
                 room[pair.admitted] -= 1
         return chosen
 
@@ -157,10 +159,10 @@ def _completion_of(project: Project, pair: FollowUp) -> TextDiff | None:
     return completion
 
 
-def _case_of_follow_up(project: Project, pair: FollowUp) -> Iterator[LeftoverCase]:
+def _case_of_follow_up(project: Project, pair: FollowUp, completion: TextDiff) -> Iterator[LeftoverCase]:
     """None, if the later commit only corrects lines that the earlier one wrote."""
-    diff, completion = _diff_of(project, pair.original), _completion_of(project, pair)
-    if completion and (omitted := omissions.omissions_shown_by(completion, diff)):
+    diff = _diff_of(project, pair.original)
+    if omitted := omissions.omissions_shown_by(completion, diff):
         leftovers = generate_leftovers(diff, *_what_was_known(diff))
         origin = Origin.ADMITTED if pair.admitted else Origin.HINTED
         yield LeftoverCase(origin, pair.original.id, leftovers, omitted)
